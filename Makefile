@@ -1,0 +1,25 @@
+# Where `make tools` installs. The end-to-end tests read the same variable.
+export EKSGEN_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/eksgen/tools
+PROGRAMS := $(EKSGEN_TOOLS)/programs/bin
+
+# Scenarios mostly wait for the AWS provider's fixed delays, so more of them run than there are cores.
+PARALLEL ?= 12
+RUN ?= .
+
+.PHONY: test lint e2e tools
+
+# Needs only Go.
+test:
+	go test ./...
+
+lint: tools
+	go vet -tags e2e,charts ./...
+	"$(PROGRAMS)/golangci-lint" run ./...
+	"$(PROGRAMS)/shellcheck" .ci/run .ci/install-tools
+
+# Runs the output with the real engines and providers. `make e2e RUN=TestStatic` picks tests.
+e2e: tools
+	go test -tags e2e -count=1 -timeout 45m -parallel $(PARALLEL) -run '$(RUN)' ./golden/e2e/...
+
+tools:
+	@.ci/install-tools >/dev/null
