@@ -1,0 +1,28 @@
+package catalog
+
+import "sync"
+
+// Chart is where a built-in component comes from. Repository and Chart are
+// empty for one that an operator installs, whose versions are its own.
+type Chart struct {
+	Repository string         `json:"repository"`
+	Chart      string         `json:"chart"`
+	Versions   []ChartVersion `json:"versions"` // newest first
+	// MinimumByKubernetes is the oldest chart that upstream allows on each version.
+	MinimumByKubernetes map[Minor]string `json:"minimum_by_kubernetes"`
+	ImageByKubernetes   map[Minor]string `json:"image_by_kubernetes"`
+}
+
+// ChartVersion is a release and the Kubernetes versions that upstream gives for it; zero is no bound.
+type ChartVersion struct {
+	Version string `json:"version"`
+	Min     Minor  `json:"min"`
+	Max     Minor  `json:"max"`
+	// Range says what the bounds mean: supported, tested, minimum or none.
+	Range string `json:"range"`
+	// Rendered marks a version whose source the built-in's values were checked against.
+	Rendered bool `json:"rendered"`
+}
+
+// Charts returns the charts by built-in name.
+var Charts = sync.OnceValue(func() map[string]Chart { return readJSON[map[string]Chart]("charts.json") })
