@@ -17,7 +17,7 @@ import (
 // intercepts, newest first, to whatever implements it.
 func (r *Rig) serve(w http.ResponseWriter, request *http.Request) {
 	if host, _, _ := strings.Cut(request.Host, ":"); request.Method == http.MethodConnect || !strings.HasSuffix("."+host, ".127.0.0.1") {
-		http.Error(w, "the rig reaches nothing beyond loopback", http.StatusForbidden)
+		refuseOutside(w, request)
 		return
 	}
 	body, err := io.ReadAll(request.Body)
@@ -50,6 +50,10 @@ func (r *Rig) serve(w http.ResponseWriter, request *http.Request) {
 	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
 	_, _ = reply.Body.WriteTo(w)
+}
+
+func refuseOutside(w http.ResponseWriter, request *http.Request) {
+	http.Error(w, "the rig does not serve "+request.Host, http.StatusForbidden)
 }
 
 type intercept struct {

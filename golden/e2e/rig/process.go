@@ -29,9 +29,12 @@ type Process struct {
 	done           chan struct{}
 }
 
-// Start starts a command.
+// Start starts a command. eksgen is built from this checkout when it is first run.
 func (s *Shell) Start(command ...string) *Process {
 	s.t.Helper()
+	if command[0] == "eksgen" {
+		check(s.t, buildEksgen())
+	}
 	process, err := s.start(command...)
 	check(s.t, err)
 	return process

@@ -43,7 +43,7 @@ var motoServer string
 
 // Rig is one test's AWS.
 type Rig struct {
-	// EKS holds the stand-in's controls.
+	// EKS holds the stand-in's controls. It starts with the catalog's versions on offer.
 	EKS *fakeeks.Server
 	// URL is the endpoint of every AWS service.
 	URL string
@@ -89,6 +89,7 @@ func New(t testing.TB) *Rig {
 		Cloud:             cloud{r},
 		StartControlPlane: r.startControlPlane,
 	})
+	r.offerCatalog()
 	gateway := httptest.NewServer(http.HandlerFunc(r.serve))
 	r.URL = gateway.URL
 	t.Cleanup(func() {

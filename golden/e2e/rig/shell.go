@@ -4,6 +4,8 @@ package rig
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,7 +52,8 @@ func newShell(t testing.TB) (*Shell, error) {
 	}
 	s := &Shell{t: t, Dir: filepath.Join(base, "work"), Home: filepath.Join(base, "home"), stubs: filepath.Join(base, "stubs")}
 	engineConfig := filepath.Join(base, "engine.tfrc")
-	const closedPort = "http://127.0.0.1:1"
+	deadEnd := httptest.NewServer(http.HandlerFunc(refuseOutside))
+	t.Cleanup(deadEnd.Close)
 	s.env = []string{
 		"HOME=" + s.Home,
 		"TMPDIR=" + filepath.Join(base, "tmp"),
@@ -58,10 +61,11 @@ func newShell(t testing.TB) (*Shell, error) {
 		"NO_COLOR=1",
 		"TF_CLI_CONFIG_FILE=" + engineConfig,
 		"AWS_PAGER=",
-		// Nothing leaves loopback.
-		"AWS_ENDPOINT_URL=" + closedPort,
-		"HTTP_PROXY=" + closedPort,
-		"HTTPS_PROXY=" + closedPort,
+		// Nothing reaches a server that the test did not start, such as kubectl's default localhost:8080.
+		"KUBERNETES_MASTER=" + deadEnd.URL,
+		"AWS_ENDPOINT_URL=" + deadEnd.URL,
+		"HTTP_PROXY=" + deadEnd.URL,
+		"HTTPS_PROXY=" + deadEnd.URL,
 		"NO_PROXY=127.0.0.1",
 		"AWS_EC2_METADATA_DISABLED=true",
 		"CHECKPOINT_DISABLE=1",
@@ -121,11 +125,10 @@ func (s *Shell) Environ() []string {
 	return append([]string{"PATH=" + strings.Join(path, string(os.PathListSeparator))}, s.env...)
 }
 
-// Generate writes the spec and generates its project, with an eksgen built from this checkout.
+// Generate writes the spec and generates its project.
 func (s *Shell) Generate(spec string) *Shell {
 	s.t.Helper()
 	s.Write("eksgen.yaml", spec)
-	check(s.t, buildEksgen())
 	s.Must("eksgen", "generate")
 	return s
 }
