@@ -24,11 +24,11 @@ type Addon struct {
 	BeforeNodes     bool              `json:"before_nodes"`
 	OneMinorAtATime bool              `json:"one_minor_at_a_time"`
 	KnownBad        map[string]string `json:"known_bad"` // build to what it breaks
-	Workloads       []AddonWorkload   `json:"workloads"`
+	Workloads       []PodSet          `json:"workloads"`
 }
 
-// AddonWorkload is a set of an add-on's pods, with the dotted config keys that place and size it.
-type AddonWorkload struct {
+// PodSet is a set of like pods, with the dotted keys of the config or values that place and size it.
+type PodSet struct {
 	Name            string       `json:"name"`
 	DaemonSet       bool         `json:"daemon_set"`
 	Replicas        int          `json:"replicas"`
@@ -36,6 +36,9 @@ type AddonWorkload struct {
 	NodeSelectorKey string       `json:"node_selector_key"`
 	TolerationsKey  string       `json:"tolerations_key"`
 	ReplicasKey     string       `json:"replicas_key"`
+	OnePerNode      bool         `json:"-"` // a required anti-affinity keeps replicas apart
+	ManagedOnly     bool         `json:"-"` // it cannot run on Karpenter's nodes
+	Stateful        bool         `json:"-"` // each pod has a volume, which ties it to a zone
 }
 
 // Toleration is a Kubernetes toleration.

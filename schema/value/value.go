@@ -106,3 +106,38 @@ func Merge(base, over Map) Map {
 	}
 	return merged
 }
+
+// Join concatenates Text, Late and Template parts into the simplest value that holds them.
+func Join(parts ...Value) Value {
+	var joined Template
+	var pending strings.Builder
+	flush := func() {
+		if pending.Len() > 0 {
+			joined = append(joined, Text(pending.String()))
+			pending.Reset()
+		}
+	}
+	var add func(parts []Value)
+	add = func(parts []Value) {
+		for _, part := range parts {
+			switch part := part.(type) {
+			case Text:
+				pending.WriteString(string(part))
+			case Template:
+				add(part)
+			default:
+				flush()
+				joined = append(joined, part)
+			}
+		}
+	}
+	add(parts)
+	flush()
+	switch len(joined) {
+	case 0:
+		return Text("")
+	case 1:
+		return joined[0]
+	}
+	return joined
+}

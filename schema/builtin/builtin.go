@@ -1,0 +1,17 @@
+// Package builtin holds the components that eksgen knows, one file each. None writes HCL.
+package builtin
+
+import (
+	"sync"
+
+	"github.com/eksgen/eksgen/schema/model"
+)
+
+// Library returns the built-ins.
+var Library = sync.OnceValue(func() *model.Library {
+	library := &model.Library{Builtins: map[string]*model.Builtin{}}
+	for _, builtin := range []*model.Builtin{} {
+		library.Builtins[builtin.Name] = builtin
+	}
+	return library
+})

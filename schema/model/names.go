@@ -1,0 +1,88 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// Label turns a name from the spec into the label of a Terraform address.
+func Label(name string) string {
+	label := strings.Map(func(r rune) rune {
+		if isWordCharacter(r) {
+			return r
+		}
+		return '_'
+	}, name)
+	if label == "" || label[0] <= '9' {
+		return "_" + label
+	}
+	return label
+}
+
+func isWordCharacter(r rune) bool {
+	return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '_'
+}
+
+// ARN names a resource in the environment's region and account.
+func (e *Environment) ARN(service, resource string) string {
+	return "arn:" + e.Region.Partition + ":" + service + ":" + e.Region.Name + ":" + e.Account + ":" + resource
+}
+
+// GlobalARN names a resource whose ARN has neither region nor account, as in S3 and Route 53.
+func (e *Environment) GlobalARN(service, resource string) string {
+	return "arn:" + e.Region.Partition + ":" + service + ":::" + resource
+}
+
+// IAMARN names an IAM resource of the account.
+func (e *Environment) IAMARN(resource string) string {
+	return "arn:" + e.Region.Partition + ":iam::" + e.Account + ":" + resource
+}
+
+// ManagedPolicy is the ARN of one of AWS's own policies.
+func (e *Environment) ManagedPolicy(name string) string {
+	return "arn:" + e.Region.Partition + ":iam::aws:policy/" + name
+}
+
+// Role is an IAM role that eksgen makes.
+type Role struct{ Label, Name, ARN string }
+
+// Role derives the role <project>-<env>-<suffix>.
+func (e *Environment) Role(label, suffix string) Role {
+	name := e.Prefix + "-" + suffix
+	return Role{label, name, e.IAMARN("role" + e.IAM.Path + name)}
+}
+
+// ServiceDomain ends a service's principal. Three partitions use their own domain for EC2 and CloudWatch Logs.
+func (e *Environment) ServiceDomain(service string) string {
+	if (service == "ec2" || service == "logs") && slices.Contains([]string{"aws-cn", "aws-iso", "aws-iso-b"}, e.Region.Partition) {
+		return e.Region.DNSSuffix
+	}
+	return "amazonaws.com"
+}
+
+// ViaService is a value of kms:ViaService, which is spelled alike in every partition.
+func (e *Environment) ViaService(service string) string {
+	return service + "." + e.Region.Name + ".amazonaws.com"
+}
+
+// ServiceLinkedRole is a role that the whole account shares, so the scripts create it and no state owns it.
+type ServiceLinkedRole struct{ Service, Name string }
+
+// The service-linked roles that must exist before an apply.
+var (
+	AutoScalingRole = ServiceLinkedRole{"autoscaling.amazonaws.com", "AWSServiceRoleForAutoScaling"}
+	SpotRole        = ServiceLinkedRole{"spot.amazonaws.com", "AWSServiceRoleForEC2Spot"}
+)
+
+// ServiceLinkedRoles lists those that the environment needs.
+func (e *Environment) ServiceLinkedRoles() []ServiceLinkedRole {
+	if find(e.Pools, func(p *Pool) bool { return p.Karpenter && p.Spot() }) != nil {
+		return []ServiceLinkedRole{AutoScalingRole, SpotRole}
+	}
+	return []ServiceLinkedRole{AutoScalingRole}
+}
+
+// ServiceLinkedARN is the role's ARN in the environment's account.
+func (e *Environment) ServiceLinkedARN(role ServiceLinkedRole) string {
+	return e.IAMARN("role/aws-service-role/" + role.Service + "/" + role.Name)
+}

@@ -1,0 +1,100 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/value"
+)
+
+const referenceStart = "${eksgen:"
+
+// What only AWS knows, each named by the output that carries it to the platform root.
+var (
+	ClusterEndpoint      = value.Late{Output: "cluster_endpoint"}
+	ClusterCA            = value.Late{Output: "cluster_certificate_authority"}
+	ClusterSecurityGroup = value.Late{Output: "cluster_security_group_id"}
+	VPCID                = value.Late{Output: "vpc_id"}
+	PrivateSubnetIDs     = value.Late{Output: "private_subnet_ids"}
+)
+
+// Expand returns a copy of v, found at a path of the spec, with its references replaced.
+func (e *Environment) Expand(v value.Value, at schema.Path) value.Value {
+	switch v := v.(type) {
+	case value.Text:
+		return e.expandString(string(v), at)
+	case value.List:
+		list := make(value.List, len(v))
+		for i, item := range v {
+			list[i] = e.Expand(item, at.Item(i))
+		}
+		return list
+	case value.Map:
+		return e.ExpandMap(v, at)
+	}
+	return v
+}
+
+// ExpandMap is Expand for a map, whose keys may hold references too.
+func (e *Environment) ExpandMap(m value.Map, at schema.Path) value.Map {
+	expanded := make(value.Map, len(m))
+	for _, key := range value.Keys(m) {
+		inner := at.To(key)
+		expanded[e.ExpandText(key, inner)] = e.Expand(m[key], inner)
+	}
+	return expanded
+}
+
+// ExpandText replaces the references in a name or an ARN, which must be known before any apply.
+func (e *Environment) ExpandText(text string, at schema.Path) string {
+	expanded, known := e.expandString(text, at).(value.Text)
+	if !known {
+		e.Source.Reject("unknown-reference", at, at.String()+" refers to a value that exists only after an apply, but is needed before it.", "Write the value out.")
+	}
+	return string(expanded)
+}
+
+func (e *Environment) expandTexts(texts []string, at schema.Path) []string {
+	expanded := make([]string, len(texts))
+	for i, text := range texts {
+		expanded[i] = e.ExpandText(text, at.Item(i))
+	}
+	return expanded
+}
+
+func (e *Environment) expandString(text string, at schema.Path) value.Value {
+	if !strings.Contains(text, referenceStart) {
+		return value.Text(text)
+	}
+	var parts []value.Value
+	for {
+		before, rest, found := strings.Cut(text, referenceStart)
+		parts = append(parts, value.Text(before))
+		if !found {
+			return value.Join(parts...)
+		}
+		name, after, closed := strings.Cut(rest, "}")
+		target, known := e.references[name]
+		switch {
+		case !closed:
+			e.Source.Reject("unknown-reference", at, "A reference that starts with "+referenceStart+" is never closed.", "End it with }.")
+		case !known:
+			e.Unknown("reference", name, at, value.Keys(e.references))
+		default:
+			parts = append(parts, target)
+		}
+		text = after
+	}
+}
+
+// Unknown rejects the name of something that the environment does not have.
+func (e *Environment) Unknown(what, name string, at schema.Path, known []string) {
+	fix := fmt.Sprintf("Define that %s, or remove the mention.", what)
+	if nearest, near := schema.Nearest(name, known); near {
+		fix = fmt.Sprintf("Did you mean %q?", nearest)
+	} else if len(known) > 0 {
+		fix = "Use one of " + strings.Join(known, ", ") + "."
+	}
+	e.Source.Reject("unknown-reference", at, fmt.Sprintf("This environment has no %s %q.", what, name), fix)
+}
