@@ -5,6 +5,9 @@ import logging
 import sys
 
 import xmltodict
+from moto.ec2.models.launch_templates import LaunchTemplate
+from moto.ec2.models.subnets import SubnetBackend
+from moto.ec2.utils import parse_user_data
 from moto.iam import models as iam
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.s3.responses import S3Response
@@ -39,6 +42,24 @@ def keep_tags_of_new_bucket(original, self, request, bucket_name, querystring):
         if tags := ((settings or {}).get("Tags") or {}).get("Tag"):
             self.backend.put_bucket_tagging(bucket_name, {t["Key"]: t["Value"] or "" for t in tags})
     return response
+
+
+@mends(LaunchTemplate, "create_version")
+def keep_template_data_as_given(original, self, data, description):
+    # moto adds the template's own tags to its first version, and encodes later user data twice.
+    tagged = data.get("TagSpecifications", [])
+    data["TagSpecifications"] = [tags for tags in tagged if tags["ResourceType"] != "launch-template"]
+    if self.versions:
+        data["UserData"] = parse_user_data(data.get("UserData"))
+    return original(self, data, description)
+
+
+@mends(SubnetBackend, "create_subnet")
+def make_no_default_subnet_by_zone_id(original, self, *args, **kwargs):
+    subnet = original(self, *args, **kwargs)
+    if not self.get_vpc(subnet.vpc_id).is_default:
+        subnet.default_for_az = subnet.map_public_ip_on_launch = False
+    return subnet
 
 
 # Loading moto's models makes millions of objects that live for good.
