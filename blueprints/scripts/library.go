@@ -1,0 +1,60 @@
+// Package scripts generates the deploy, destroy and bootstrap scripts, and lib.sh, which holds their steps.
+package scripts
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"io/fs"
+	"sync"
+	"text/template"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/Masterminds/sprig/v3"
+
+	"github.com/eksgen/eksgen/blueprints/kinds"
+)
+
+//go:embed lib templates *.jq
+var sources embed.FS
+
+// guardedReleases are the built-ins whose uninstall loses data, or CRDs and every object of
+// their kinds. They are named here because a release is deleted once it has left the spec.
+var guardedReleases = []string{"argo-cd", "cert-manager", "eck-operator", "elasticsearch", "external-secrets", "karpenter", "vault"}
+
+var templates = sync.OnceValue(func() *template.Template {
+	quoting := template.FuncMap{
+		"sh":    func(word any) string { return shellescape.Quote(fmt.Sprint(word)) },
+		"words": shellescape.QuoteCommand,
+	}
+	return template.Must(template.New("").Funcs(sprig.HermeticTxtFuncMap()).Funcs(quoting).ParseFS(sources, "templates/*"))
+})
+
+// Library returns lib.sh, which is the same in every project.
+func Library() []byte {
+	var topics []string
+	for _, name := range must(fs.Glob(sources, "lib/*.sh")) {
+		topics = append(topics, source(name))
+	}
+	return render("lib.sh.tmpl", struct {
+		Topics, GuardedReleases []string
+		Kinds                   []kinds.Kind
+		Definitions, Guard      string
+	}{topics, guardedReleases, kinds.All(), source("definitions.jq"), source("guard.jq")})
+}
+
+func source(name string) string { return string(must(sources.ReadFile(name))) }
+
+func render[Data any](name string, data Data) []byte {
+	var text bytes.Buffer
+	err := templates().ExecuteTemplate(&text, name, data)
+	return must(text.Bytes(), err)
+}
+
+// must is for errors that only a fault in the embedded sources can cause.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
