@@ -87,42 +87,36 @@ func (r *Rig) Deny(pattern string) (undo func()) {
 
 // Hold keeps calls waiting, so that a test can act at a known point of a command.
 type Hold struct {
-	reached, released chan struct{}
-	// Release lets the waiting calls and all later ones through.
-	Release func()
+	reached           chan struct{}
+	released, dropped chan struct{}
+	undo              func()
+	process           *Process
+	once              sync.Once
 }
 
 // Hold stops the matching calls before they take effect. One whose caller dies never does.
-func (r *Rig) Hold(pattern string) *Hold {
-	return r.hold(pattern, func(next http.Handler, w http.ResponseWriter, request *http.Request, wait func() bool) {
-		if wait() {
-			next.ServeHTTP(w, request)
-		}
-	})
-}
+func (r *Rig) Hold(pattern string) *Hold { return r.hold(pattern, false) }
 
 // HoldReply lets the matching calls take effect, and withholds their answers.
-func (r *Rig) HoldReply(pattern string) *Hold {
-	return r.hold(pattern, func(next http.Handler, w http.ResponseWriter, request *http.Request, wait func() bool) {
-		next.ServeHTTP(w, request)
-		wait()
-	})
-}
+func (r *Rig) HoldReply(pattern string) *Hold { return r.hold(pattern, true) }
 
-func (r *Rig) hold(pattern string, serve func(http.Handler, http.ResponseWriter, *http.Request, func() bool)) *Hold {
-	h := &Hold{reached: make(chan struct{}), released: make(chan struct{})}
-	h.Release = sync.OnceFunc(func() { close(h.released) })
+func (r *Rig) hold(pattern string, actFirst bool) *Hold {
+	h := &Hold{reached: make(chan struct{}), released: make(chan struct{}), dropped: make(chan struct{})}
 	reach := sync.OnceFunc(func() { close(h.reached) })
-	r.Intercept(pattern, func(_ Call, next http.Handler) http.Handler {
+	h.undo = r.Intercept(pattern, func(_ Call, next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			serve(next, w, request, func() (callerLives bool) {
-				reach()
-				select {
-				case <-h.released:
-				case <-request.Context().Done():
+			if actFirst {
+				next.ServeHTTP(w, request)
+			}
+			reach()
+			select {
+			case <-h.released:
+				if !actFirst {
+					next.ServeHTTP(w, request)
 				}
-				return request.Context().Err() == nil
-			})
+			case <-h.dropped:
+			case <-request.Context().Done():
+			}
 		})
 	})
 	return h
@@ -131,9 +125,22 @@ func (r *Rig) hold(pattern string, serve func(http.Handler, http.ResponseWriter,
 // Await waits until a call is held. The test fails if the process ends first.
 func (h *Hold) Await(p *Process) {
 	p.t.Helper()
+	h.process = p
 	select {
 	case <-h.reached:
 	case <-p.done:
 		p.t.Fatalf("%s ended before the held call:\n%s", p.name, p.Output())
 	}
+}
+
+// Release lets later calls through, and the waiting ones unless the awaited process has ended.
+func (h *Hold) Release() {
+	h.once.Do(func() {
+		h.undo()
+		if h.process != nil && h.process.ended() {
+			close(h.dropped)
+		} else {
+			close(h.released)
+		}
+	})
 }

@@ -119,10 +119,17 @@ func (p *Process) Kill() {
 }
 
 func (p *Process) signal(signal syscall.Signal) {
+	if !p.ended() {
+		_ = syscall.Kill(-p.group, signal)
+	}
+}
+
+func (p *Process) ended() bool {
 	select {
 	case <-p.done:
+		return true
 	default:
-		_ = syscall.Kill(-p.group, signal)
+		return false
 	}
 }
 
