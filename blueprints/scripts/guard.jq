@@ -2,8 +2,7 @@
 #   {stop, fix}  the plan must not be applied       {note}    worth knowing
 #   {ask}        a fact to look up, then run again  {resize}  do this before the apply
 # $kinds is the table of resource kinds, $facts the answers so far, and $run
-# holds allow (addresses), caller (an ARN), environment, engine (a command) and
-# releases (the names of those known to hold data or CRDs).
+# holds allow (addresses), caller (an ARN), environment and engine (a command).
 
 def does($action): .change.actions | index($action) != null;
 def only($action): .change.actions == [$action];
@@ -120,12 +119,13 @@ def duplicates:
 def imports:
   changes | select(.change.importing != null) | {note: "\(.address): imported from \(.change.importing.id // "its identity")."};
 
-# A tainted release never finished its first install, so it has nothing to lose.
+# A release that has left the spec is known by its description and by what is in
+# the cluster. A tainted one never finished its first install, so it has nothing to lose.
 def release_deletions:
   changes("helm_release") | select(does("delete") and (tainted | not))
   | given("holdings";
       .subject.change.before as $release
-      | [(select($release.name | IN($run.releases[])) | "data or CRDs"),
+      | [($release.description // "" | capture("holds (?<what>data and CRDs|data|CRDs)"; "i").what),
          (.answer[] | select(.namespace == $release.namespace and (.release // $release.name) == $release.name) | .what)] as $held
       | select($held != []) | .subject
       | unless_allowed("the plan \(verb) this release\(cause), which holds \($held[:4] | join(", "))\(if $held[4] then " and more" else "" end).";

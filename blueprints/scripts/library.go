@@ -18,16 +18,13 @@ import (
 //go:embed lib templates *.jq
 var sources embed.FS
 
-// guardedReleases are the built-ins whose uninstall loses data, or CRDs and every object of
-// their kinds. They are named here because a release is deleted once it has left the spec.
-var guardedReleases = []string{"argo-cd", "cert-manager", "eck-operator", "elasticsearch", "external-secrets", "karpenter", "vault"}
-
 var templates = sync.OnceValue(func() *template.Template {
-	quoting := template.FuncMap{
+	functions := template.FuncMap{
 		"sh":    func(word any) string { return shellescape.Quote(fmt.Sprint(word)) },
 		"words": shellescape.QuoteCommand,
+		"gates": gates,
 	}
-	return template.Must(template.New("").Funcs(sprig.HermeticTxtFuncMap()).Funcs(quoting).ParseFS(sources, "templates/*"))
+	return template.Must(template.New("").Funcs(sprig.HermeticTxtFuncMap()).Funcs(functions).ParseFS(sources, "templates/*"))
 })
 
 // Library returns lib.sh, which is the same in every project.
@@ -37,10 +34,10 @@ func Library() []byte {
 		topics = append(topics, source(name))
 	}
 	return render("lib.sh.tmpl", struct {
-		Topics, GuardedReleases []string
-		Kinds                   []kinds.Kind
-		Definitions, Guard      string
-	}{topics, guardedReleases, kinds.All(), source("definitions.jq"), source("guard.jq")})
+		Topics             []string
+		Kinds              []kinds.Kind
+		Definitions, Guard string
+	}{topics, kinds.All(), source("definitions.jq"), source("guard.jq")})
 }
 
 func source(name string) string { return string(must(sources.ReadFile(name))) }

@@ -51,7 +51,7 @@ ensure_state_bucket() {
     note "The state bucket $1 does not exist yet. The first deploy creates it."
     NO_BACKEND=true
   elif [ "$found" = missing ]; then
-    confirm "Create the state bucket $1 in $2?"
+    [ -z "${ENVIRONMENT-}" ] || confirm "Create the state bucket $1 in $2?"
     note "Creating the state bucket $1"
     if [ "$2" = us-east-1 ]; then
       state_bucket_call "$1" "$2" create-bucket >/dev/null

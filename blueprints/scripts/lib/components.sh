@@ -32,3 +32,14 @@ diagnose_object() { diagnose_pods "$1"; }
 
 # wait_for_object COMPONENT SECONDS NAMESPACE KIND/NAME [CONDITION]
 wait_for_object() { wait_until "$1" "$2" object_ready diagnose_object "${@:3}"; }
+
+# value_reached NAMESPACE KIND/NAME JSONPATH WANTED...
+value_reached() {
+  local value
+  value=$(kube get --namespace "$1" "$2" -o "jsonpath=$3") || return
+  echo "$2: $3 is ${value:-not set}"
+  is_one_of "$value" "${@:4}"
+}
+
+# wait_for_value COMPONENT SECONDS NAMESPACE KIND/NAME JSONPATH WANTED...
+wait_for_value() { wait_until "$1" "$2" value_reached diagnose_object "${@:3}"; }

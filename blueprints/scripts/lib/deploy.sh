@@ -61,9 +61,11 @@ remove_leaving_components() {
   local address targets=()
   [ -s "$WORK/leaving" ] || return 0
   is_open platform || open_root platform
-  for address in $(from_state platform '($leaving | split("\n")) as $names | objects
-    | select(.type != "kubernetes_namespace_v1" and (.name | IN($names[] | ., "\(.)_manifests", "\(.)_crds"))) | .address
-  ' --rawfile leaving "$WORK/leaving"); do
+  # A resource belongs to the component with the longest label that starts its own.
+  for address in $(from_state platform '($leaving | split("\n") - [""]) as $labels | objects | .name as $name
+    | select(.type != "kubernetes_namespace_v1")
+    | select([$labels[], $ARGS.positional[] | select(. as $start | "\($name)_" | startswith("\($start)_"))] | max_by(length) | IN($labels[]))
+    | .address' --rawfile leaving "$WORK/leaving" --args ${COMPONENTS[@]+"${COMPONENTS[@]}"}); do
     targets+=("-target=$address")
   done
   [ -n "${targets[*]-}" ] || return 0

@@ -4,7 +4,7 @@
 judge() {
   local run
   run=$(jq -n --arg caller "$CALLER" --arg environment "${ENVIRONMENT-}" --arg engine "$(engine_hint "$1")" \
-    --argjson releases "$(guarded_releases)" '$ARGS.named + {allow: $ARGS.positional}' --args ${ALLOWED[@]+"${ALLOWED[@]}"})
+    '$ARGS.named + {allow: $ARGS.positional}' --args ${ALLOWED[@]+"${ALLOWED[@]}"})
   query "$(guard_program)" -c --argjson kinds "$(resource_kinds)" --argjson run "$run" \
     --slurpfile facts "$WORK/facts.json" "$WORK/$1.plan.json" >"$WORK/$1.findings.json"
 }

@@ -158,7 +158,7 @@ releases that hold data or CRDs:
     helm_release.failed: { actions: [delete, create], action_reason: replace_because_tainted, before: { name: db, namespace: shop } }
     helm_release.db: { actions: [delete], before: { name: db, namespace: shop } }
     helm_release.operator: { actions: [delete], before: { name: operator, namespace: system } }
-    helm_release.vault: { actions: [delete, create], before: { name: vault, namespace: vault } }
+    helm_release.vault: { actions: [delete, create], before: { name: vault, namespace: vault, description: Holds data } }
     helm_release.web: { actions: [delete], before: { name: web, namespace: shop } }
   facts:
     holdings:
@@ -167,7 +167,7 @@ releases that hold data or CRDs:
   want:
     - "stop: helm_release.db: the plan deletes this release, which holds the claim data-db-0."
     - "stop: helm_release.operator: the plan deletes this release, which holds the claim made-by-operator."
-    - "stop: helm_release.vault: the plan replaces this release, which holds data or CRDs."
+    - "stop: helm_release.vault: the plan replaces this release, which holds data."
 
 releases that a run left half-way:
   changes:
