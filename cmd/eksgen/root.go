@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksgen/eksgen/generator"
+	"github.com/eksgen/eksgen/generator/report"
+)
+
+// cli is what the commands share: the streams, the clock and the flags that several take.
+type cli struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	now            func() time.Time
+
+	dir    string        // -C
+	format report.Format // --format
+}
+
+func (c *cli) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "eksgen",
+		Short: "Compile one YAML spec into OpenTofu and Terraform roots for Amazon EKS",
+		Long: `eksgen compiles eksgen.yaml into two OpenTofu or Terraform roots for each
+environment, with their backend files and scripts. Start with eksgen init.
+
+It exits with 0 when all is well, warnings included; with 1 on a finding or a
+refusal; and with 2 on bad usage or an I/O error.`,
+		Version:       generator.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().StringVarP(&c.dir, "directory", "C", ".", "use the project in `DIR`")
+	cobra.CheckErr(root.MarkPersistentFlagDirname("directory"))
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
+	})
+	root.SetIn(c.stdin)
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
+	root.AddCommand(
+		c.versionCommand(),
+	)
+	return root
+}
+
+// run executes a command line and returns the exit code.
+func (c *cli) run(args []string) int {
+	root := c.rootCommand()
+	root.SetArgs(args)
+	return c.exitCode(root.Execute())
+}
+
+// oneOf completes a flag's value from a fixed list.
+func oneOf(cmd *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
