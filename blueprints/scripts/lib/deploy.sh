@@ -58,7 +58,7 @@ find_leaving_components() {
 
 # A controller needs its role to clean up after itself, so its release goes first.
 remove_leaving_components() {
-  local address targets=()
+  local address narrowing=()
   [ -s "$WORK/leaving" ] || return 0
   is_open platform || open_root platform
   # A resource belongs to the component with the longest label that starts its own.
@@ -66,12 +66,12 @@ remove_leaving_components() {
     | select(.type != "kubernetes_namespace_v1")
     | select([$labels[], $ARGS.positional[] | select(. as $start | "\($name)_" | startswith("\($start)_"))] | max_by(length) | IN($labels[]))
     | .address' --rawfile leaving "$WORK/leaving" --args ${COMPONENTS[@]+"${COMPONENTS[@]}"}); do
-    targets+=("-target=$address")
+    narrowing+=("-target=$address")
   done
-  [ -n "${targets[*]-}" ] || return 0
-  includes platform || die "This plan deletes the identity of components that are still installed: ${targets[*]#-target=}." \
+  [ -n "${narrowing[*]-}" ] || return 0
+  includes platform || die "This plan deletes the identity of components that are still installed: ${narrowing[*]#-target=}." \
     "Run it without --only, which removes them first."
-  make_plan platform "${targets[@]}"
+  make_plan platform "${narrowing[@]}"
   has_changes platform || return 0
   guard platform
   if grep -qx aws_load_balancer_controller "$WORK/leaving"; then refuse_to_orphan_load_balancers; fi

@@ -1,6 +1,6 @@
 # --- Checks before any change ---
 
-check_tools() { need_tools "$ENGINE" aws kubectl jq "$@"; }
+check_tools() { need_tools "$ENGINE" aws kubectl jq; }
 
 # choose_role lets EKSGEN_ASSUME_ROLE replace the spec's role, or switch it off when empty.
 choose_role() {
