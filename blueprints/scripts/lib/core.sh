@@ -6,11 +6,12 @@ warn() { printf 'Warning: %s\n' "$*" >&2; }
 indent() { sed 's/^/    /'; }
 
 # die MESSAGE [WAY-OUT...] ends the run. It signals the main shell, because
-# exit alone would end only a pipeline or a command substitution.
+# exit alone would end only a pipeline or a command substitution, and it writes
+# to descriptor 4, the run's standard error, because a probe's own is captured.
 die() {
-  printf '\nError: %s\n' "$1" >&2
+  printf '\nError: %s\n' "$1" >&4
   shift
-  [ $# -eq 0 ] || printf '  %s\n' "$@" >&2
+  [ $# -eq 0 ] || printf '  %s\n' "$@" >&4
   : >"$WORK/reported"
   kill -USR1 $$
   exit 1

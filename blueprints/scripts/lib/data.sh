@@ -27,9 +27,10 @@ list_stored_data() {
 
 list_claimed_data() {
   in_scope persistentvolumeclaims | query 'select(.spec.volumeName) | "the claim \(qualified) holds a volume"'
-  includes infrastructure || return 0
-  kube get persistentvolumes -o json |
-    jq -r '.items[] | select(.status.phase == "Released") | "the volume \(.metadata.name), kept from the claim \(.spec.claimRef.name)"'
+  includes infrastructure || [ "$DELETE_DATA" = true ] || return 0
+  kube get persistentvolumes -o json | against_platform '.items[]
+    | select(.status.phase == "Released" and ($only == "" or (.spec.claimRef.namespace | ours)))
+    | "the volume \(.metadata.name), kept from the claim \(.spec.claimRef.name)"'
 }
 
 check_data() {

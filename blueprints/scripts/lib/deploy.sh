@@ -71,6 +71,11 @@ remove_leaving_components() {
   [ -n "${narrowing[*]-}" ] || return 0
   includes platform || die "This plan deletes the identity of components that are still installed: ${narrowing[*]#-target=}." \
     "Run it without --only, which removes them first."
+  case " ${EXPECTED[*]-}" in *" platform:"*)
+    make_plan platform
+    check_expected_plan platform
+    ;;
+  esac
   make_plan platform "${narrowing[@]}"
   has_changes platform || return 0
   guard platform

@@ -44,7 +44,8 @@ engine_failed() {
   if grep -q 'Error acquiring the state lock' "$WORK/engine.log"; then
     lock=$(sed -n 's/^[^A-Za-z]*\(0m[^A-Za-z]*\)*ID: *\([0-9A-Za-z-]*\).*/\2/p' "$WORK/engine.log")
     [ -z "$lock" ] || die "The $1 state is locked by another run, named above." \
-      "Wait for it to end. Only if you are sure that it has died: $(engine_hint "$1") force-unlock $lock"
+      "Wait for it to end. Only if you are sure that it has died: $(engine_hint "$1") force-unlock $lock" \
+      "A run that was killed has not saved what it made last: eksgen adopt ${ENVIRONMENT:-ENVIRONMENT} takes that in."
   fi
   die "The $2 of the $1 root failed." "Deal with the error above and run this again: it goes on from where it stopped."
 }

@@ -5,17 +5,14 @@ cluster_settled() {
   local status
   status=$(describe_cluster | jq -r '.status // "gone"') || return
   echo "$CLUSTER is $status"
-  [ "$status" != FAILED ] || give_up "EKS could not create $CLUSTER." \
+  [ "$status" != FAILED ] || die "EKS could not create $CLUSTER." \
     "Delete it and run this again: aws eks delete-cluster --region $REGION --name $CLUSTER"
   [ "$status" = ACTIVE ] || [ "$status" = gone ]
 }
 
-# give_up is die for a probe, whose own output is being captured.
-give_up() { die "$@" 2>&4; }
-
 cluster_active() {
   cluster_settled || return
-  jq -e .status "$WORK/cluster.json" >/dev/null || give_up "The cluster $CLUSTER does not exist." "Deploy the infrastructure root first."
+  jq -e .status "$WORK/cluster.json" >/dev/null || die "The cluster $CLUSTER does not exist." "Deploy the infrastructure root first."
 }
 
 diagnose_cluster() { jq -r '.health.issues[]? | "\(.code): \(.message)"' "$WORK/cluster.json"; }
@@ -82,7 +79,7 @@ addon_settled() {
   local status
   status=$(addon_status "$1") || return
   echo "$1 is $status"
-  [ "$status" != CREATE_FAILED ] || give_up "EKS could not install $1." "$(diagnose_addon "$1")" \
+  [ "$status" != CREATE_FAILED ] || die "EKS could not install $1." "$(diagnose_addon "$1")" \
     "Delete it and run this again: aws eks delete-addon --region $REGION --cluster-name $CLUSTER --addon-name $1"
   [ "$status" != CREATING ]
 }

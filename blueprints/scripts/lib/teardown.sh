@@ -124,6 +124,7 @@ custom_resources() {
 
 remove_custom_resources() {
   local objects
+  state_has platform true || return 0
   objects=$(custom_resources)
   [ -z "$objects" ] || remove_all "the operators' custom resources" 900 custom_resources
 }
