@@ -74,6 +74,25 @@ func Parse(file string, text []byte) *Document {
 	return doc
 }
 
+// Syntax returns a spec's nodes as written, aliases and merge keys included, if it is sound YAML within the limits.
+func Syntax(text []byte) (*yaml.Node, error) {
+	doc := &Document{Source: &Source{}}
+	if doc.parse(text); doc.Source.Diagnostics.HasErrors() {
+		first := doc.Source.Diagnostics[0]
+		return nil, fmt.Errorf("line %d: %s", first.Line, first.Message)
+	}
+	// Parsing expands the nodes in place, so they are read again.
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); err != nil {
+			return nil, err
+		}
+		if root := document.Content[0]; !isNull(root) {
+			return root, nil
+		}
+	}
+}
+
 // Environment merges and decodes one of d.Environments. It may be called concurrently.
 func (d *Document) Environment(name string) (*Environment, *Source) {
 	own := d.overrides[name]
