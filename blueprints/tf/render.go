@@ -1,0 +1,201 @@
+package tf
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+)
+
+const commentWidth = 96
+
+// printer collects one flat run of tokens, which hclwrite then indents and aligns.
+// That is twice as fast as its Body API. Whatever fits on a line is a single token.
+type printer struct {
+	tokens []hclwrite.Token
+	text   []byte // backs the tokens
+	depth  int
+	// fresh holds at the start of a body and after a comment, where no blank line goes; owed says that one is due.
+	fresh, owed bool
+}
+
+var printers = sync.Pool{New: func() any { return new(printer) }}
+
+// Render returns a body as formatted HCL.
+func Render(body Body) []byte {
+	p := printers.Get().(*printer)
+	defer printers.Put(p)
+	*p = printer{tokens: p.tokens[:0], text: p.text[:0], fresh: true}
+	p.body(body)
+
+	tokens := make(hclwrite.Tokens, len(p.tokens))
+	for i := range p.tokens {
+		tokens[i] = &p.tokens[i]
+	}
+	file := hclwrite.NewEmptyFile()
+	file.Body().AppendUnstructuredTokens(tokens)
+	return file.Bytes()
+}
+
+func (p *printer) emit(kind hclsyntax.TokenType, text string) {
+	start := len(p.text)
+	p.text = append(p.text, text...)
+	p.tokens = append(p.tokens, hclwrite.Token{Type: kind, Bytes: p.text[start:]})
+}
+
+func (p *printer) word(text string) { p.emit(hclsyntax.TokenIdent, text) }
+
+func (p *printer) newline() { p.emit(hclsyntax.TokenNewline, "\n") }
+
+// mark emits punctuation, whose token type is the character itself.
+func (p *printer) mark(kind hclsyntax.TokenType) { p.emit(kind, string(rune(kind))) }
+
+// indented prints what inside does on lines of its own, between two marks.
+func (p *printer) indented(opening, closing hclsyntax.TokenType, inside func()) {
+	p.mark(opening)
+	p.newline()
+	p.depth++
+	inside()
+	p.depth--
+	p.mark(closing)
+}
+
+func (p *printer) startItem(setApart bool) {
+	if (p.owed || setApart) && !p.fresh {
+		p.newline()
+	}
+	p.fresh, p.owed = false, false
+}
+
+func (p *printer) body(body Body) {
+	for _, item := range body {
+		switch item := item.(type) {
+		case Body:
+			p.body(item)
+		case gap:
+			p.owed = true
+		case Comment:
+			p.startItem(true)
+			p.comment(string(item))
+			p.fresh = true
+		case Attribute:
+			p.startItem(false)
+			p.attribute(item.Name, item.Value)
+		case Block:
+			p.startItem(true)
+			p.block(item)
+			p.fresh, p.owed = false, true
+		}
+	}
+}
+
+func (p *printer) comment(text string) {
+	line := "#"
+	for word := range strings.FieldsSeq(text) {
+		if len(line) > 1 && 2*p.depth+len(line)+len(word) >= commentWidth {
+			p.emit(hclsyntax.TokenComment, line+"\n")
+			line = "#"
+		}
+		line += " " + word
+	}
+	p.emit(hclsyntax.TokenComment, line+"\n")
+}
+
+func (p *printer) block(block Block) {
+	p.word(block.Type)
+	for _, label := range block.Labels {
+		p.word(oneLine(Text(label)))
+	}
+	if len(block.Body) == 0 {
+		p.word("{}")
+	} else {
+		p.fresh = true
+		p.indented(hclsyntax.TokenOBrace, hclsyntax.TokenCBrace, func() { p.body(block.Body) })
+	}
+	p.newline()
+}
+
+func (p *printer) attribute(name string, value Expr) {
+	p.word(name)
+	p.mark(hclsyntax.TokenEqual)
+	if !p.heredoc(value) {
+		p.expr(value)
+	}
+	p.newline()
+}
+
+// heredoc prints text of several lines, where the caller will end the line after it.
+func (p *printer) heredoc(expr Expr) bool {
+	template, _ := expr.(Template)
+	if text, ok := expr.(Text); ok && strings.HasSuffix(string(text), "\n") {
+		template = Template{text}
+	}
+	if len(template) == 0 {
+		return false
+	}
+	document, ok := heredoc(template, strings.Repeat("  ", p.depth))
+	if ok {
+		p.emit(hclsyntax.TokenOHeredoc, document)
+	}
+	return ok
+}
+
+func (p *printer) expr(expr Expr) {
+	if width(expr) <= widestInline {
+		p.word(oneLine(expr))
+		return
+	}
+	switch expr := expr.(type) {
+	case Object:
+		p.indented(hclsyntax.TokenOBrace, hclsyntax.TokenCBrace, func() {
+			for _, field := range expr {
+				p.attribute(objectKey(field.Name), field.Value)
+			}
+		})
+	case ComputedKeys:
+		p.indented(hclsyntax.TokenOBrace, hclsyntax.TokenCBrace, func() {
+			for _, field := range expr {
+				p.attribute(quote(field.Key), field.Value)
+			}
+		})
+	case List:
+		p.list(expr)
+	case Function:
+		p.call(expr)
+	default:
+		p.word(oneLine(expr))
+	}
+}
+
+func (p *printer) list(list List) {
+	if len(list) == 1 {
+		p.mark(hclsyntax.TokenOBrack)
+		p.expr(list[0])
+		p.mark(hclsyntax.TokenCBrack)
+		return
+	}
+	p.indented(hclsyntax.TokenOBrack, hclsyntax.TokenCBrack, func() {
+		for _, item := range list {
+			p.expr(item)
+			p.mark(hclsyntax.TokenComma)
+			p.newline()
+		}
+	})
+}
+
+func (p *printer) call(call Function) {
+	p.word(call.Name)
+	p.mark(hclsyntax.TokenOParen)
+	for i, arg := range call.Args {
+		if i > 0 {
+			p.mark(hclsyntax.TokenComma)
+		}
+		if len(call.Args) == 1 && p.heredoc(arg) {
+			p.newline()
+		} else {
+			p.expr(arg)
+		}
+	}
+	p.mark(hclsyntax.TokenCParen)
+}
