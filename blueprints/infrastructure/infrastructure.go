@@ -11,7 +11,7 @@ import (
 // builder holds the handles that later topics refer to.
 type builder struct {
 	env  *model.Environment
-	root *tf.Root
+	root *terraform.Root
 	// published holds the expression behind each output that data may refer to.
 	published map[value.Late]tf.Expr
 	lates     tf.Lates
@@ -31,8 +31,8 @@ func Root(env *model.Environment) *tf.Root {
 	b.root = terraform.NewRoot(env, env.Dir(model.Infrastructure), env.StateKey(model.Infrastructure), terraform.WithLockFiles, terraform.Provider{Name: "aws", Version: env.Providers.AWS})
 	providers := b.root.File("providers.tf")
 	b.tags = providers.Local("tags", tf.TextMap(env.Tags))
-	providers.Add(terraform.AWSProvider(env, tf.Nested("default_tags", tf.Attr("tags", b.tags))))
-	terraform.Deployment(b.root.File("outputs.tf"), env)
+	providers.Add(b.root.AWSProvider(tf.Nested("default_tags", tf.Attr("tags", b.tags))))
+	b.root.Deployment()
 
 	b.keys()
 	b.network()
@@ -41,7 +41,7 @@ func Root(env *model.Environment) *tf.Root {
 	b.identities()
 	b.addonsAfterNodes(b.nodes(b.addonsBeforeNodes()))
 	b.access()
-	return b.root
+	return b.root.Root
 }
 
 // publish declares the output behind a late value, and lets this root's own data refer to it.

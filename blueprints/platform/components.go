@@ -2,6 +2,7 @@ package platform
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/eksgen/eksgen/blueprints"
 	"github.com/eksgen/eksgen/blueprints/tf"
@@ -14,8 +15,8 @@ const (
 )
 
 func (b *builder) component(c *model.Component) {
-	// The prefix keeps a component from taking a topic's name, and the suffix from making an override file.
-	file := b.root.File("component." + c.Name + ".tf")
+	// With the prefix and without underscores, no name can be a topic's or an override file's.
+	file := b.root.File("component-" + strings.ReplaceAll(strings.TrimPrefix(c.Label, "_"), "_", "-") + ".tf")
 	namespace := tf.Str("namespace", c.Namespace)
 	if made := b.namespaces[c.Namespace]; made != nil {
 		namespace.Value = made.Attr("metadata[0].name")
@@ -60,11 +61,24 @@ func (b *builder) release(file *tf.File, c *model.Component, release *model.Rele
 		waiting = tf.Body{tf.Flag("atomic", true)}
 	}
 	return file.Resource("helm_release", release.Label,
-		tf.Str("name", release.Name), namespace, source,
+		tf.Str("name", release.Name), namespace, source, tf.StrIfSet("description", contents(release)),
 		tf.Gap, tf.Num("timeout", int(c.Spec.Timeout.Seconds())), tf.Num("max_history", releaseHistory),
 		tf.If(release.WaitForJobs, tf.Flag("wait_for_jobs", true)), waiting,
 		tf.If(len(release.Values) > 0, tf.Gap, tf.Attr("values", tf.List{tf.Call("yamlencode", b.lates.Expr(release.Values))})),
 		tf.DependsOn("", after...))
+}
+
+// contents goes into the state, where the plan guard reads it once the release has left the spec.
+func contents(release *model.Release) string {
+	switch {
+	case release.HoldsData && release.HoldsCRDs:
+		return "Holds data and CRDs"
+	case release.HoldsData:
+		return "Holds data"
+	case release.HoldsCRDs:
+		return "Holds CRDs"
+	}
+	return ""
 }
 
 // Charts returns the local chart, if any environment needs it. Objects go through

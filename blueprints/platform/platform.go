@@ -13,7 +13,7 @@ import (
 
 type builder struct {
 	env   *model.Environment
-	root  *tf.Root
+	root *terraform.Root
 	lates tf.Lates
 
 	storageClass *tf.Handle
@@ -38,14 +38,14 @@ func Root(env *model.Environment) *tf.Root {
 	for _, component := range env.Components {
 		b.component(component)
 	}
-	terraform.Deployment(b.root.File("outputs.tf"), env)
-	return b.root
+	b.root.Deployment()
+	return b.root.Root
 }
 
 func (b *builder) readInfrastructure() {
 	file := b.root.File("remote-state.tf")
 	state := file.Data("terraform_remote_state", "infrastructure",
-		tf.Str("backend", "s3"), tf.Gap, tf.Attr("config", terraform.StateLocation(b.env, b.env.StateKey(model.Infrastructure))))
+		tf.Str("backend", "s3"), tf.Gap, tf.Attr("config", b.root.RemoteState(b.env.StateKey(model.Infrastructure))))
 	outputs := file.Local("infrastructure", state.Attr("outputs"))
 	b.lates = func(late value.Late) tf.Expr {
 		if late.Key != "" {

@@ -3,19 +3,18 @@ package platform
 import (
 	"slices"
 
-	"github.com/eksgen/eksgen/blueprints/terraform"
 	"github.com/eksgen/eksgen/blueprints/tf"
 	"github.com/eksgen/eksgen/schema/model"
 )
 
 func (b *builder) providers(registries []model.ECRHost) {
 	env, file := b.env, b.root.File("providers.tf")
-	args := []string{"eks", "get-token", "--cluster-name", env.Cluster.Name, "--region", env.Region.Name, "--output", "json"}
-	if env.AssumeRole != "" {
-		args = append(args, "--role-arn", env.AssumeRole)
+	args := tf.Expr(tf.Texts("eks", "get-token", "--cluster-name", env.Cluster.Name, "--region", env.Region.Name, "--output", "json"))
+	if role := b.root.AssumeRole; role != nil {
+		args = tf.Call("concat", args, tf.IfEmpty(*role, tf.List{}, tf.List{tf.Text("--role-arn"), *role}))
 	}
 	file.Add(tf.Comment("A token lasts 15 minutes, so the providers fetch their own as they need them."))
-	token := file.Local("token_arguments", tf.Texts(args...))
+	token := file.Local("token_arguments", args)
 	server := tf.Object{
 		tf.Attr("host", b.lates(model.ClusterEndpoint)),
 		tf.Attr("cluster_ca_certificate", tf.Call("base64decode", b.lates(model.ClusterCA))),
@@ -33,7 +32,7 @@ func (b *builder) registryLogins(file *tf.File, registries []model.ECRHost) tf.L
 	if len(registries) == 0 {
 		return nil
 	}
-	file.Add(terraform.AWSProvider(b.env))
+	file.Add(b.root.AWSProvider())
 	var logins tf.List
 	tokens := map[string]*tf.Handle{}
 	for _, registry := range registries {

@@ -48,8 +48,12 @@ func (ComputedKeys) isExpr() {}
 func (Function) isExpr()     {}
 func (symbol) isExpr()       {}
 
-// ModulePath is the root's own folder.
-var ModulePath Expr = symbol("path.module")
+var (
+	// ModulePath is the root's own folder.
+	ModulePath Expr = symbol("path.module")
+	// Null is the absence of a value.
+	Null Expr = symbol("null")
+)
 
 // Int is a whole number.
 func Int(n int) Expr { return symbol(strconv.Itoa(n)) }
@@ -59,6 +63,11 @@ func Bool(b bool) Expr { return symbol(strconv.FormatBool(b)) }
 
 // Call calls a function.
 func Call(name string, args ...Expr) Function { return Function{name, args} }
+
+// IfEmpty is then where text is empty, and otherwise elsewhere. Both must fit on a line.
+func IfEmpty(text Ref, then, otherwise Expr) Expr {
+	return symbol(text.String() + ` == "" ? ` + oneLine(then) + " : " + oneLine(otherwise))
+}
 
 // Attr refers to an attribute of the value.
 func (r Ref) Attr(name string) Ref {
@@ -124,7 +133,7 @@ func (lates Lates) Expr(v value.Value) Expr {
 		})
 		return object
 	}
-	return symbol("null")
+	return Null
 }
 
 // JSON is data passed as a JSON string.

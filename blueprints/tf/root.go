@@ -93,6 +93,12 @@ func (f *File) Local(name string, value Expr) Ref {
 	return Ref{Of: f.declare(&Handle{Address: "local." + name}, Nested("locals", Attr(name, value)))}
 }
 
+// Variable declares an input that holds text.
+func (f *File) Variable(name, description, fallback string) Ref {
+	body := Body{Str("description", description), Attr("type", symbol("string")), Str("default", fallback)}
+	return Ref{Of: f.declare(&Handle{Address: "var." + name}, Block{"variable", []string{name}, body})}
+}
+
 // Output declares an output.
 func (f *File) Output(name, description string, value Expr) {
 	f.declare(&Handle{Address: "output." + name}, Block{"output", []string{name}, Body{Str("description", description), Attr("value", value)}})
