@@ -13,7 +13,7 @@ import (
 
 type builder struct {
 	env   *model.Environment
-	root *terraform.Root
+	root  *terraform.Root
 	lates tf.Lates
 
 	storageClass *tf.Handle

@@ -1,0 +1,97 @@
+resource "aws_kms_key" "logs" {
+  description             = "agency-gov: control-plane and flow logs"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # The log groups' ARNs are written out, since references to them would be a cycle.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      {
+        Sid       = "DelegateToIAM"
+        Effect    = "Allow"
+        Principal = { AWS = "arn:aws-us-gov:iam::123456789012:root" }
+        Action    = "kms:*"
+        Resource  = "*"
+      },
+      {
+        Sid       = "EncryptLogGroups"
+        Effect    = "Allow"
+        Principal = { Service = "logs.us-gov-west-1.amazonaws.com" }
+        Action = [
+          "kms:Encrypt",
+          "kms:Decrypt",
+          "kms:ReEncrypt*",
+          "kms:GenerateDataKey*",
+          "kms:Describe*",
+        ]
+        Resource = "*"
+        Condition = {
+          ArnEquals = {
+            "kms:EncryptionContext:aws:logs:arn" = "arn:aws-us-gov:logs:us-gov-west-1:123456789012:log-group:/aws/eks/Agency_Main/cluster"
+          }
+        }
+      },
+    ]
+  })
+
+  tags = { Name = "agency-gov-logs" }
+}
+
+resource "aws_kms_alias" "logs" {
+  name          = "alias/agency-gov-logs"
+  target_key_id = aws_kms_key.logs.key_id
+}
+
+resource "aws_kms_key" "volumes" {
+  description             = "agency-gov: node disks and persistent volumes"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # Auto Scaling launches the nodes, and its service-linked role can get the key only here. The
+  # role must already exist; the deploy script sees to that.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      {
+        Sid       = "DelegateToIAM"
+        Effect    = "Allow"
+        Principal = { AWS = "arn:aws-us-gov:iam::123456789012:root" }
+        Action    = "kms:*"
+        Resource  = "*"
+      },
+      {
+        Sid    = "UseVolumeKey"
+        Effect = "Allow"
+        Principal = {
+          AWS = "arn:aws-us-gov:iam::123456789012:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+        }
+        Action = [
+          "kms:Encrypt",
+          "kms:Decrypt",
+          "kms:ReEncrypt*",
+          "kms:GenerateDataKey*",
+          "kms:DescribeKey",
+        ]
+        Resource = "*"
+      },
+      {
+        Sid    = "GrantVolumeKey"
+        Effect = "Allow"
+        Principal = {
+          AWS = "arn:aws-us-gov:iam::123456789012:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+        }
+        Action    = "kms:CreateGrant"
+        Resource  = "*"
+        Condition = { Bool = { "kms:GrantIsForAWSResource" = "true" } }
+      },
+    ]
+  })
+
+  tags = { Name = "agency-gov-volumes" }
+}
+
+resource "aws_kms_alias" "volumes" {
+  name          = "alias/agency-gov-volumes"
+  target_key_id = aws_kms_key.volumes.key_id
+}

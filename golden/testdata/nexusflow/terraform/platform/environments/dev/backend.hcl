@@ -1,0 +1,7 @@
+bucket              = "nexusflow-tfstate-123456789012-us-east-1"
+key                 = "nexusflow/dev/platform/terraform.tfstate"
+region              = "us-east-1"
+allowed_account_ids = ["123456789012"]
+
+encrypt      = true
+use_lockfile = true
