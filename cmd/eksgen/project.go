@@ -1,0 +1,64 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/eksgen/eksgen/generator"
+	"github.com/eksgen/eksgen/generator/report"
+)
+
+// withPlan plans the project that -C names, and keeps other runs out of it while use runs.
+// A command that edits the spec calls generator.Open, Folder.Plan and apply itself.
+func (c *cli) withPlan(use func(*generator.Folder, *generator.Plan) error) error {
+	folder, err := generator.Open(c.dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	plan, err := folder.Plan(folder.Spec, c.now())
+	if err != nil {
+		return err
+	}
+	return use(folder, plan)
+}
+
+// apply prints a plan's findings, and then writes all of it, its spec included, or nothing.
+func (c *cli) apply(plan *generator.Plan, consent generator.Consent) error {
+	if err := c.report(plan.Spec, slices.Concat(plan.Diagnostics, plan.Refusals(consent))); err != nil {
+		fmt.Fprintln(c.stderr, "Nothing was written.")
+		return err
+	}
+	if err := plan.Apply(consent); err != nil {
+		return err
+	}
+	if plan.LeavesStateToGit() {
+		fmt.Fprintln(c.stderr, "Your .gitignore was left as it is. Add .terraform/ and *.tfstate* to it.")
+	}
+	return nil
+}
+
+// listChanges prints what applying a plan did to the generated files.
+func (c *cli) listChanges(plan *generator.Plan) {
+	if len(plan.Changes) == 0 {
+		c.say("The generated files are up to date.")
+		return
+	}
+	out := bufio.NewWriter(c.stdout)
+	defer out.Flush()
+	counts := map[string]int{}
+	for _, change := range plan.Changes {
+		counts[change.Verb()]++
+		fmt.Fprintln(out, change.Verb(), report.Printable(filepath.Join(c.dir, change.Path)))
+	}
+	var totals []string
+	for _, verb := range []string{"created", "updated", "deleted"} {
+		if counts[verb] > 0 {
+			totals = append(totals, report.Count(counts[verb], "file")+" "+verb)
+		}
+	}
+	fmt.Fprintf(out, "%s.\n", strings.Join(totals, ", "))
+}

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/eksgen/eksgen/generator"
+	"github.com/eksgen/eksgen/generator/report"
+)
+
+func (c *cli) validateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "validate",
+		Short: "Report everything that is wrong with the spec",
+		Long: `Reports every error and warning at once, and writes nothing. It also looks for
+cycles through your own .tf files, and for edits that a live cluster cannot follow.`,
+		Example: "  eksgen validate --format json",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return c.withPlan(func(folder *generator.Folder, plan *generator.Plan) error {
+				if err := c.report(plan.Spec, plan.Diagnostics); err != nil {
+					return err
+				}
+				c.say("%s is valid: %s, %s.", folder.SpecName, report.Count(len(plan.Project.Environments), "environment"), report.Count(len(plan.Diagnostics), "warning"))
+				return nil
+			})
+		},
+	}
+	c.addFormatFlag(cmd)
+	return cmd
+}
