@@ -121,16 +121,12 @@ func (p past) neverDeployed(e *model.Environment) bool {
 
 // compareWithPast returns the changes that would strand live resources, and
 // reports into each environment's Source those that the deploy guard would stop.
-func compareWithPast(project *model.Project, specName string, listings []*listing) schema.Diagnostics {
-	environments := map[string]*model.Environment{}
-	for _, e := range project.Environments {
-		environments[e.Dir(model.Infrastructure)], environments[e.Dir(model.Platform)] = e, e
-	}
+func compareWithPast(listings []*listing, environments map[string]*model.Environment, specName string) schema.Diagnostics {
 	var stranded []schema.Diagnostics
 	told := map[string]bool{}
 	for _, l := range listings {
 		root, e := past(l.changes), environments[l.dir]
-		if dir, _ := rootOf(l.dir); dir != l.dir || len(root) == 0 || told[path.Base(dir)] || root.neverDeployed(e) {
+		if !l.isRoot() || len(root) == 0 || told[path.Base(l.dir)] || root.neverDeployed(e) {
 			continue
 		}
 		found, strands := root.strands(l, e, specName)

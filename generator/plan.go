@@ -3,12 +3,14 @@ package generator
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/eksgen/eksgen/generator/cycles"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
 	"github.com/eksgen/eksgen/schema/rules"
@@ -19,7 +21,7 @@ type Plan struct {
 	Spec        []byte
 	Project     *model.Project
 	Diagnostics schema.Diagnostics
-	// Changes lists the generated files that differ, by path. It is empty if the spec has errors.
+	// Changes lists the generated files that differ, by path. It is empty if the spec alone has errors.
 	Changes []Change
 	// Stranded lists the changes that would cut live resources off from their root.
 	Stranded schema.Diagnostics
@@ -35,6 +37,11 @@ type Consent struct {
 	Force []string
 	// Prune allows dropping or moving a root.
 	Prune bool
+}
+
+// Validate checks the spec alone, for a command that only reads the model.
+func (f *Folder) Validate(today time.Time) (*model.Project, schema.Diagnostics) {
+	return validate(f.SpecName, f.Spec, today)
 }
 
 // Plan compiles spec, which is f.Spec or an edit of it, and compares the result with the folder.
@@ -57,9 +64,48 @@ func (f *Folder) Plan(spec []byte, today time.Time) (*Plan, error) {
 		p.first = p.first && !l.inUse
 	}
 	slices.SortFunc(p.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
-	p.Stranded = compareWithPast(p.Project, f.SpecName, listings)
+	environments := byRoot(p.Project)
+	p.Stranded = compareWithPast(listings, environments, f.SpecName)
+	f.findCycles(p.Project, listings, environments)
 	p.Diagnostics = rules.Findings(p.Project)
 	return p, nil
+}
+
+func byRoot(project *model.Project) map[string]*model.Environment {
+	environments := map[string]*model.Environment{}
+	for _, e := range project.Environments {
+		environments[e.Dir(model.Infrastructure)], environments[e.Dir(model.Platform)] = e, e
+	}
+	return environments
+}
+
+// findCycles reports, into the Sources, loops through the user's own files.
+func (f *Folder) findCycles(project *model.Project, listings []*listing, environments map[string]*model.Environment) {
+	found := make([]schema.Diagnostics, len(listings))
+	_ = inParallel(listings, func(i int, l *listing) error {
+		if !l.isRoot() || len(l.wanted) == 0 {
+			return nil
+		}
+		found[i] = cycles.Find(cycles.Root{Project: f.Dir, Dir: l.dir, Engine: project.Spec.Engine, Own: l.own, Generated: func() map[string][]byte {
+			texts := map[string][]byte{}
+			for _, file := range l.wanted {
+				if path.Ext(file.Path) == ".tf" {
+					texts[path.Base(file.Path)] = Seal(file)
+				}
+			}
+			return texts
+		}})
+		return nil
+	})
+	for i, l := range listings {
+		for _, loop := range found[i] {
+			source := project.Source
+			if e := environments[l.dir]; e != nil {
+				source, loop.Environments = e.Source, []string{e.Name}
+			}
+			source.Diagnostics = append(source.Diagnostics, loop)
+		}
+	}
 }
 
 // SpecDiff is a unified diff from the spec on disk to the planned one.

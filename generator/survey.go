@@ -38,16 +38,7 @@ type listing struct {
 	inUse   bool     // eksgen has written here before
 }
 
-// rootOf returns the Terraform root that a path is in, if any.
-func rootOf(file string) (dir string, inRoot bool) {
-	for _, parent := range rootParents {
-		if rest, below := strings.CutPrefix(file, parent+"/"); below {
-			name, _, _ := strings.Cut(rest, "/")
-			return parent + "/" + name, true
-		}
-	}
-	return "", false
-}
+func (l *listing) isRoot() bool { return slices.Contains(rootParents, path.Dir(l.dir)) }
 
 // survey compares the folder with the files that the spec gives.
 func (f *Folder) survey(files []blueprints.File) ([]*listing, error) {
@@ -125,7 +116,7 @@ func (l *listing) read(project *os.Root) (below []string, err error) {
 			l.litter = append(l.litter, change.Path)
 		case strings.HasPrefix(name, "."):
 		case change.onDisk.IsDir():
-			if root, inRoot := rootOf(l.dir); inRoot && (l.dir != root || name == chartsFolder) {
+			if !slices.Contains(flatHomes, l.dir) && (!l.isRoot() || name == chartsFolder) {
 				below = append(below, change.Path)
 			}
 		default:

@@ -81,4 +81,10 @@ var fileRules = []Rule{
 		Outcome: "AWS cannot change it in place, so the plan would replace a live cluster, and the deploy script would stop.",
 		Fix:     "Put it back, or add a new environment and move the workloads there.",
 	},
+	{
+		Code: "unparsed-file", Severity: schema.Warning,
+		Summary: "One of your own files in a root does not parse, so the root was not checked for cycles.",
+		Outcome: "The engine would most likely refuse the file too.",
+		Fix:     "Correct the syntax at the line shown.",
+	},
 }
