@@ -118,10 +118,8 @@ func (c Change) Diff() string {
 
 // Drift describes each change, with its diff.
 func (p *Plan) Drift() []report.Drift {
-	drift := make([]report.Drift, len(p.Changes))
-	_ = inParallel(p.Changes, func(i int, change Change) error {
-		drift[i] = report.Drift{Diagnostic: change.diagnostic(), Diff: change.Diff()}
-		return nil
+	drift, _ := mapParallel(p.Changes, func(change Change) (report.Drift, error) {
+		return report.Drift{Diagnostic: change.diagnostic(), Diff: change.Diff()}, nil
 	})
 	return drift
 }

@@ -3,11 +3,8 @@ package generator
 
 import (
 	"encoding/json"
-	"runtime"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/eksgen/eksgen/blueprints"
 	"github.com/eksgen/eksgen/blueprints/infrastructure"
@@ -25,7 +22,11 @@ const SchemaFile = "eksgen.schema.json"
 
 // Validate resolves a spec and applies every rule. The date decides warnings only.
 func Validate(spec []byte, today time.Time) (*model.Project, schema.Diagnostics) {
-	doc := schema.Parse(schema.FileName, spec)
+	return validate(schema.FileName, spec, today)
+}
+
+func validate(file string, spec []byte, today time.Time) (*model.Project, schema.Diagnostics) {
+	doc := schema.Parse(file, spec)
 	checkRequires(&doc.Spec, doc.Source, Version())
 	project := &model.Project{Spec: &doc.Spec, Source: doc.Source}
 	project.Environments, _ = mapParallel(doc.Environments, func(name string) (*model.Environment, error) {
@@ -67,18 +68,4 @@ func renderEnvironment(env *model.Environment) ([]blueprints.File, error) {
 	}
 	page, err := pages.Environment(env)
 	return slices.Concat(aws, cluster, scripts.Environment(env), []blueprints.File{page}), err
-}
-
-// mapParallel applies do to each item on all processors, and keeps the order.
-func mapParallel[In, Out any](items []In, do func(In) (Out, error)) ([]Out, error) {
-	results := make([]Out, len(items))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, item := range items {
-		group.Go(func() (err error) {
-			results[i], err = do(item)
-			return err
-		})
-	}
-	return results, group.Wait()
 }

@@ -23,3 +23,12 @@ func inParallel[T any](items []T, work func(int, T) error) error {
 	workers.Wait()
 	return cmp.Or(errs...)
 }
+
+// mapParallel is inParallel for work that has a result, and keeps the order.
+func mapParallel[In, Out any](items []In, work func(In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(items))
+	return results, inParallel(items, func(i int, item In) (err error) {
+		results[i], err = work(item)
+		return err
+	})
+}

@@ -17,16 +17,13 @@ import (
 
 // Where generated files live. Nothing else in a project is looked at.
 var (
-	flatHomes   = []string{".", "scripts", "docs", ".github/workflows"}
+	flatHomes   = []string{".", "scripts", "docs", ".github/workflows", "terraform/platform/charts/objects", "terraform/platform/charts/objects/templates"}
 	rootParents = []string{"terraform/infrastructure/environments", "terraform/platform/environments", bootstrapRoots}
-	// generatedTypes keeps an editor's backup of a generated file from being read.
+	// generatedTypes spares opening state files, images and the like.
 	generatedTypes = []string{".tf", ".hcl", ".sh", ".md", ".yml", ".yaml", ".json"}
 )
 
 const bootstrapRoots = "terraform/bootstrap"
-
-// chartsFolder is the only folder of a root that holds generated files.
-const chartsFolder = "charts"
 
 // listing is what one folder holds, set against what the spec gives for it.
 type listing struct {
@@ -50,21 +47,10 @@ func (f *Folder) survey(files []blueprints.File) ([]*listing, error) {
 		dir := path.Dir(file.Path)
 		wanted[dir] = append(wanted[dir], file)
 	}
-	var all []*listing
-	for dirs := slices.Sorted(maps.Keys(wanted)); len(dirs) > 0; {
-		listings, below := make([]*listing, len(dirs)), make([][]string, len(dirs))
-		err := inParallel(dirs, func(i int, dir string) (err error) {
-			listings[i] = &listing{dir: dir, wanted: wanted[dir]}
-			below[i], err = listings[i].read(f.root)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, listings...)
-		dirs = slices.DeleteFunc(slices.Concat(below...), func(dir string) bool { return len(wanted[dir]) > 0 })
-	}
-	return all, nil
+	return mapParallel(slices.Sorted(maps.Keys(wanted)), func(dir string) (*listing, error) {
+		l := &listing{dir: dir, wanted: wanted[dir]}
+		return l, l.read(f.root)
+	})
 }
 
 func (f *Folder) existingRoots() (dirs []string) {
@@ -79,65 +65,72 @@ func (f *Folder) existingRoots() (dirs []string) {
 	return dirs
 }
 
-// read fills the listing in, and returns the folders below that may hold generated files.
-func (l *listing) read(project *os.Root) (below []string, err error) {
+func (l *listing) read(project *os.Root) error {
 	onDisk := map[string]fs.FileInfo{}
 	dir, err := project.OpenRoot(l.dir)
 	switch {
 	case err == nil:
 		defer dir.Close()
 		if onDisk, err = list(dir); err != nil {
-			return nil, describeFault(project, l.dir, err)
+			return describeFault(project, l.dir, err)
 		}
 	case len(l.wanted) == 0:
-		return nil, nil
+		return nil
 	case !errors.Is(err, fs.ErrNotExist):
-		return nil, describeFault(project, l.dir, err)
+		return describeFault(project, l.dir, err)
 	}
 	for _, file := range l.wanted {
 		name := path.Base(file.Path)
-		change := Change{Path: file.Path, Want: Seal(file), executable: file.Executable, onDisk: onDisk[name]}
+		if err := l.compare(dir, file, onDisk[name]); err != nil {
+			return describeFault(project, file.Path, err)
+		}
 		delete(onDisk, name)
-		if change.onDisk == nil && dir != nil {
-			// The file system may ignore case, and have it under another spelling.
-			change.onDisk, _ = dir.Lstat(name)
-		}
-		if err := change.load(dir); err != nil {
-			return nil, describeFault(project, file.Path, err)
-		}
-		change.Kind = change.classify()
-		l.inUse = l.inUse || change.Kind != Missing && change.Kind != Foreign
-		l.note(change)
 	}
 	for _, name := range slices.Sorted(maps.Keys(onDisk)) {
-		change := Change{Path: path.Join(l.dir, name), Kind: current, onDisk: onDisk[name]}
-		switch {
-		case isTemporary(name):
-			l.litter = append(l.litter, change.Path)
-		case strings.HasPrefix(name, "."):
-		case change.onDisk.IsDir():
-			if !slices.Contains(flatHomes, l.dir) && (!l.isRoot() || name == chartsFolder) {
-				below = append(below, change.Path)
-			}
-		default:
-			if l.dir != "." && slices.Contains(generatedTypes, path.Ext(name)) && hasHeader(dir, change.onDisk) {
-				if err := change.load(dir); err != nil {
-					return nil, describeFault(project, change.Path, err)
-				}
-				change.Kind = change.classifyUnwanted()
-			}
-			if l.note(change); change.Kind == current {
-				l.own = append(l.own, name)
-			}
+		if err := l.sortOut(dir, onDisk[name]); err != nil {
+			return describeFault(project, path.Join(l.dir, name), err)
 		}
 	}
-	return below, nil
+	return nil
 }
 
-func (l *listing) note(change Change) {
-	if change.Kind != current {
+// compare notes how a file that the spec gives differs from what is on disk.
+func (l *listing) compare(dir *os.Root, file blueprints.File, onDisk fs.FileInfo) error {
+	if onDisk == nil && dir != nil {
+		// The file system may ignore case, and have it under another spelling.
+		onDisk, _ = dir.Lstat(path.Base(file.Path))
+	}
+	change := Change{Path: file.Path, Want: Seal(file), executable: file.Executable, onDisk: onDisk}
+	if err := change.load(dir); err != nil {
+		return err
+	}
+	if change.Kind = change.classify(); change.Kind != current {
 		l.changes = append(l.changes, change)
 	}
+	l.inUse = l.inUse || change.Kind != Missing && change.Kind != Foreign
+	return nil
+}
+
+// sortOut decides whose a file is that the spec does not give.
+func (l *listing) sortOut(dir *os.Root, onDisk fs.FileInfo) error {
+	name := onDisk.Name()
+	change := Change{Path: path.Join(l.dir, name), Kind: current, onDisk: onDisk}
+	if isTemporary(name) {
+		l.litter = append(l.litter, change.Path)
+		return nil
+	}
+	if l.dir != "." && hasHeader(dir, onDisk) {
+		if err := change.load(dir); err != nil {
+			return err
+		}
+		change.Kind = change.classifyUnwanted()
+	}
+	if change.Kind == current {
+		l.own = append(l.own, name)
+	} else {
+		l.changes = append(l.changes, change)
+	}
+	return nil
 }
 
 func list(dir *os.Root) (map[string]fs.FileInfo, error) {
@@ -167,7 +160,7 @@ func (c *Change) load(dir *os.Root) error {
 // hasHeader spares reading the whole of a file that is the user's.
 func hasHeader(dir *os.Root, file fs.FileInfo) bool {
 	const headerWithin = 4096
-	if !file.Mode().IsRegular() {
+	if !file.Mode().IsRegular() || !slices.Contains(generatedTypes, path.Ext(file.Name())) {
 		return false
 	}
 	start, _ := readStart(dir, file.Name(), min(file.Size(), headerWithin))

@@ -43,6 +43,9 @@ refusal; and with 2 on bad usage or an I/O error.`,
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.AddCommand(
+		c.validateCommand(),
+		c.generateCommand(),
+		c.checkCommand(),
 		c.versionCommand(),
 	)
 	return root
