@@ -9,7 +9,9 @@ from moto.ec2.models.launch_templates import LaunchTemplate
 from moto.ec2.models.subnets import SubnetBackend
 from moto.ec2.utils import parse_user_data
 from moto.iam import models as iam
+from moto.iam.access_control import PermissionResult
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.s3.models import FakeBucket
 from moto.s3.responses import S3Response
 from werkzeug.serving import make_server
 
@@ -42,6 +44,12 @@ def keep_tags_of_new_bucket(original, self, request, bucket_name, querystring):
         if tags := ((settings or {}).get("Tags") or {}).get("Tag"):
             self.backend.put_bucket_tagging(bucket_name, {t["Key"]: t["Value"] or "" for t in tags})
     return response
+
+
+@mends(FakeBucket, "get_permission")
+def leave_bucket_policies_unjudged(*_):
+    # moto ignores conditions, so a policy that denies plain HTTP denies everything.
+    return PermissionResult.NEUTRAL
 
 
 @mends(LaunchTemplate, "create_version")

@@ -157,7 +157,9 @@ func (r *Rig) config(scope fakeeks.Scope) aws.Config {
 // iam returns a client for the account of an IAM ARN.
 func (r *Rig) iam(principal string) *iam.Client {
 	parsed, _ := arn.Parse(principal)
-	return iam.NewFromConfig(r.config(fakeeks.Scope{Partition: parsed.Partition, Account: parsed.AccountID, Region: "us-east-1"}))
+	// moto tells the partition by the region.
+	region := map[string]string{"aws": "us-east-1", "aws-cn": "cn-north-1", "aws-us-gov": "us-gov-west-1"}[parsed.Partition]
+	return iam.NewFromConfig(r.config(fakeeks.Scope{Partition: parsed.Partition, Account: parsed.AccountID, Region: region}))
 }
 
 // CreateRole makes a role exist, in whichever account its ARN names.
