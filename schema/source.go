@@ -126,10 +126,10 @@ func (e entry) position() *yaml.Node {
 	return e.key
 }
 
-// descend follows path as far as it goes. final says that it ended in a list, which hides every earlier layer.
+// descend follows path as far as it goes. final says that it met a list or an unset field, which hide every earlier layer.
 func (e entry) descend(path Path) (found entry, depth int, final bool) {
 	for _, key := range path {
-		final = final || e.value.Kind == yaml.SequenceNode
+		final = final || e.value.Kind == yaml.SequenceNode || depth == 1 && isNull(e.value)
 		next, ok := e.child(key)
 		if !ok {
 			break
