@@ -6,7 +6,7 @@ PROGRAMS := $(EKSGEN_TOOLS)/programs/bin
 PARALLEL ?= 12
 RUN ?= .
 
-.PHONY: test lint e2e tools
+.PHONY: bench test lint e2e tools
 
 # Needs only Go.
 test:
@@ -20,6 +20,11 @@ lint: tools
 # Runs the output with the real engines and providers. `make e2e RUN=TestStatic` picks tests.
 e2e: tools
 	go test -tags e2e -count=1 -timeout 45m -parallel $(PARALLEL) -run '$(RUN)' ./golden/e2e/...
+
+# Times every offline command. TERRAMATE=/path/to/terramate adds that comparison.
+bench:
+	CGO_ENABLED=0 go build -o bin/eksgen ./cmd/eksgen
+	go run ./golden/bench -eksgen "$(CURDIR)/bin/eksgen" -terramate "$(TERRAMATE)" -tofu "$$(PATH="$(PROGRAMS):$$PATH" command -v tofu)"
 
 tools:
 	@.ci/install-tools >/dev/null
