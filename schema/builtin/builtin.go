@@ -10,7 +10,10 @@ import (
 // Library returns the built-ins.
 var Library = sync.OnceValue(func() *model.Library {
 	library := &model.Library{Builtins: map[string]*model.Builtin{}}
-	for _, builtin := range []*model.Builtin{} {
+	for _, builtin := range []*model.Builtin{
+		argoCD(), certManager(), clusterAutoscaler(), externalDNS(), externalSecrets(),
+		ingressNginx(), karpenter(), loadBalancerController(), nvidiaDevicePlugin(), traefik(),
+	} {
 		library.Builtins[builtin.Name] = builtin
 	}
 	return library

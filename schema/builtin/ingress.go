@@ -9,7 +9,7 @@ import (
 	"github.com/eksgen/eksgen/schema/model"
 )
 
-// The built-ins that serve a host. An ingress controller's class is its name.
+// The built-ins that serve a host.
 const (
 	traefikName      = "traefik"
 	ingressNginxName = "ingress-nginx"
@@ -81,7 +81,7 @@ func expose(e *model.Environment, c *model.Component, r route) (exposure, bool) 
 	c.Manifests = append(c.Manifests, object("networking.k8s.io/v1", "Ingress", c.Namespace, c.Name, dict{
 		"metadata": dict{"annotations": annotations},
 		"spec": dict{
-			"ingressClassName": text(controller.Name),
+			"ingressClassName": text(ingressClass(controller)),
 			"tls":              list{dict{"hosts": texts(exposed.Host), "secretName": text(secret)}},
 			"rules": list{dict{
 				"host": text(exposed.Host),
@@ -102,5 +102,13 @@ func fullHost(e *model.Environment, host string) string {
 
 // issuesCertificates reports whether the environment has clusterIssuer.
 func issuesCertificates(e *model.Environment) bool {
-	return e.Builtin(certManagerName) != nil && e.Spec.DNS.ZoneID != ""
+	c := e.Builtin(certManagerName)
+	return c != nil && e.Spec.DNS.ZoneID != "" && model.SettingsOf[certManagerSettings](c).Issuer != "none"
+}
+
+func ingressClass(controller *model.Component) string {
+	if controller.Name == ingressNginxName {
+		return "nginx"
+	}
+	return traefikName
 }
