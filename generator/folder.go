@@ -16,7 +16,7 @@ import (
 	"github.com/eksgen/eksgen/schema"
 )
 
-const otherSpecName = "eksgen.yml"
+var specNames = []string{schema.FileName, "eksgen.yml"}
 
 // Folder is a project on disk, locked against other runs until it is closed.
 // Everything but the reading of the spec goes through an os.Root, so that no
@@ -41,6 +41,33 @@ func Open(dir string) (*Folder, error) {
 		return nil, fmt.Errorf("there is no %s; start a project with eksgen init, or name its folder with -C", filepath.Join(dir, schema.FileName))
 	}
 	return f, err
+}
+
+// Create opens a folder for a new project, making it if need be.
+func Create(dir string) (*Folder, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	f, err := open(dir)
+	if err == nil && f.Spec != nil {
+		f.Close()
+		return nil, refuseSpec(dir, f.SpecName)
+	}
+	return f, err
+}
+
+// CheckVacant refuses a folder that already holds a spec.
+func CheckVacant(dir string) error {
+	for _, name := range specNames {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return refuseSpec(dir, name)
+		}
+	}
+	return nil
+}
+
+func refuseSpec(dir, name string) error {
+	return Refuse("%s is already there, and init never overwrites a spec; edit it and run eksgen generate", filepath.Join(dir, name))
 }
 
 // open also takes a folder that has no spec yet.
@@ -75,7 +102,7 @@ func (f *Folder) Close() {
 }
 
 func (f *Folder) findSpec() error {
-	for _, name := range []string{schema.FileName, otherSpecName} {
+	for _, name := range specNames {
 		if _, err := f.root.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

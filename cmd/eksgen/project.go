@@ -9,6 +9,7 @@ import (
 
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/generator/report"
+	"github.com/eksgen/eksgen/schema"
 )
 
 // withPlan plans the project that -C names, and keeps other runs out of it while use runs.
@@ -28,8 +29,7 @@ func (c *cli) withPlan(use func(*generator.Folder, *generator.Plan) error) error
 
 // apply prints a plan's findings, and then writes all of it, its spec included, or nothing.
 func (c *cli) apply(plan *generator.Plan, consent generator.Consent) error {
-	if err := c.report(plan.Spec, slices.Concat(plan.Diagnostics, plan.Refusals(consent))); err != nil {
-		fmt.Fprintln(c.stderr, "Nothing was written.")
+	if err := c.reportBeforeWriting(plan.Spec, slices.Concat(plan.Diagnostics, plan.Refusals(consent))); err != nil {
 		return err
 	}
 	if err := plan.Apply(consent); err != nil {
@@ -39,6 +39,14 @@ func (c *cli) apply(plan *generator.Plan, consent generator.Consent) error {
 		fmt.Fprintln(c.stderr, "Your .gitignore was left as it is. Add .terraform/ and *.tfstate* to it.")
 	}
 	return nil
+}
+
+func (c *cli) reportBeforeWriting(spec []byte, found schema.Diagnostics) error {
+	err := c.report(spec, found)
+	if err != nil {
+		fmt.Fprintln(c.stderr, "Nothing was written.")
+	}
+	return err
 }
 
 // listChanges prints what applying a plan did to the generated files.

@@ -43,6 +43,7 @@ refusal; and with 2 on bad usage or an I/O error.`,
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.AddCommand(
+		c.initCommand(),
 		c.validateCommand(),
 		c.generateCommand(),
 		c.checkCommand(),
