@@ -9,10 +9,11 @@ import (
 
 // Library returns the built-ins.
 var Library = sync.OnceValue(func() *model.Library {
-	library := &model.Library{Builtins: map[string]*model.Builtin{}}
+	library := &model.Library{Builtins: map[string]*model.Builtin{}, Application: application()}
 	for _, builtin := range []*model.Builtin{
 		argoCD(), certManager(), clusterAutoscaler(), externalDNS(), externalSecrets(),
 		ingressNginx(), karpenter(), loadBalancerController(), nvidiaDevicePlugin(), traefik(),
+		eckOperator(), elasticsearch(), filebeat(), kibana(), vault(),
 	} {
 		library.Builtins[builtin.Name] = builtin
 	}

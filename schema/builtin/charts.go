@@ -59,4 +59,4 @@ func awaitObject(c *model.Component, kind, name, condition string) {
 }
 
 // podsOf selects the pods of a chart that follows Helm's convention for labels.
-func podsOf(c *model.Component) dict { return dict{"app.kubernetes.io/name": text(c.Name)} }
+func podsOf(c *model.Component) dict { return podsNamed(c.Name) }

@@ -15,6 +15,7 @@ import (
 // Component is something that the platform root installs.
 type Component struct {
 	Workload
+	Steps
 	Spec     *schema.Component
 	Builtin  *Builtin      // nil for the user's own chart, manifests or identity
 	Settings reflect.Value // a pointer to the built-in's settings; see SettingsOf
@@ -185,6 +186,7 @@ func (e *Environment) expandComponents() {
 			c.Releases = append(c.Releases, c.Objects)
 		}
 	}
+	e.leaveWaitsToScript()
 	e.resolveNamespaces()
 }
 

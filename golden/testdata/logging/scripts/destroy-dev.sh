@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Destroys dev. It is safe to run again after any failure. --help lists the flags.
+
+# lib.sh reads the variables that are set here.
+# shellcheck disable=SC1091,SC2034
+
+# shellcheck source-path=SCRIPTDIR source=lib.sh
+. "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh" || exit
+
+PROJECT=logging
+ENVIRONMENT=dev
+ENGINE=terraform
+PARTITION=aws
+ACCOUNT=123456789012
+REGION=eu-west-2
+CLUSTER=logging-dev
+ASSUME_ROLE=''
+ADMINS=(
+  arn:aws:iam::123456789012:role/platform
+)
+
+start_destroy "$@"
+check_tools
+check_unsaved_state infrastructure platform
+check_account
+check_admin
+check_credentials
+find_deployment logging-tfstate eu-west-2
+reach_cluster
+check_data
+confirm_destroy
+
+clear_cluster
+destroy_platform
+
+if includes infrastructure; then
+  destroy_infrastructure
+  report_leftovers
+fi
+
+finish_destroy

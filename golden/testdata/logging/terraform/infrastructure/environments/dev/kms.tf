@@ -1,0 +1,175 @@
+resource "aws_kms_key" "cluster" {
+  description             = "logging-dev: Kubernetes API data"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # Roles get the key through their own IAM policies.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Sid       = "DelegateToIAM"
+      Effect    = "Allow"
+      Principal = { AWS = "arn:aws:iam::123456789012:root" }
+      Action    = "kms:*"
+      Resource  = "*"
+    }]
+  })
+
+  tags = { Name = "logging-dev-cluster" }
+}
+
+resource "aws_kms_alias" "cluster" {
+  name          = "alias/logging-dev-cluster"
+  target_key_id = aws_kms_key.cluster.key_id
+}
+
+resource "aws_kms_key" "data" {
+  description             = "logging-dev: buckets and registries"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # Roles get the key through their own IAM policies.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Sid       = "DelegateToIAM"
+      Effect    = "Allow"
+      Principal = { AWS = "arn:aws:iam::123456789012:root" }
+      Action    = "kms:*"
+      Resource  = "*"
+    }]
+  })
+
+  tags = { Name = "logging-dev-data" }
+}
+
+resource "aws_kms_alias" "data" {
+  name          = "alias/logging-dev-data"
+  target_key_id = aws_kms_key.data.key_id
+}
+
+resource "aws_kms_key" "logs" {
+  description             = "logging-dev: control-plane and flow logs"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # The log groups' ARNs are written out, since references to them would be a cycle.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      {
+        Sid       = "DelegateToIAM"
+        Effect    = "Allow"
+        Principal = { AWS = "arn:aws:iam::123456789012:root" }
+        Action    = "kms:*"
+        Resource  = "*"
+      },
+      {
+        Sid       = "EncryptLogGroups"
+        Effect    = "Allow"
+        Principal = { Service = "logs.eu-west-2.amazonaws.com" }
+        Action = [
+          "kms:Encrypt",
+          "kms:Decrypt",
+          "kms:ReEncrypt*",
+          "kms:GenerateDataKey*",
+          "kms:Describe*",
+        ]
+        Resource = "*"
+        Condition = {
+          ArnEquals = {
+            "kms:EncryptionContext:aws:logs:arn" = [
+              "arn:aws:logs:eu-west-2:123456789012:log-group:/aws/eks/logging-dev/cluster",
+              "arn:aws:logs:eu-west-2:123456789012:log-group:/aws/vpc/logging-dev/flow-logs",
+            ]
+          }
+        }
+      },
+    ]
+  })
+
+  tags = { Name = "logging-dev-logs" }
+}
+
+resource "aws_kms_alias" "logs" {
+  name          = "alias/logging-dev-logs"
+  target_key_id = aws_kms_key.logs.key_id
+}
+
+resource "aws_kms_key" "vault" {
+  description             = "logging-dev: Vault's root key (auto-unseal)"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # Roles get the key through their own IAM policies.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Sid       = "DelegateToIAM"
+      Effect    = "Allow"
+      Principal = { AWS = "arn:aws:iam::123456789012:root" }
+      Action    = "kms:*"
+      Resource  = "*"
+    }]
+  })
+
+  tags = { Name = "logging-dev-vault" }
+}
+
+resource "aws_kms_alias" "vault" {
+  name          = "alias/logging-dev-vault"
+  target_key_id = aws_kms_key.vault.key_id
+}
+
+resource "aws_kms_key" "volumes" {
+  description             = "logging-dev: node disks and persistent volumes"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # Auto Scaling launches the nodes, and its service-linked role can get the key only here. The
+  # role must already exist; the deploy script sees to that.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      {
+        Sid       = "DelegateToIAM"
+        Effect    = "Allow"
+        Principal = { AWS = "arn:aws:iam::123456789012:root" }
+        Action    = "kms:*"
+        Resource  = "*"
+      },
+      {
+        Sid    = "UseVolumeKey"
+        Effect = "Allow"
+        Principal = {
+          AWS = "arn:aws:iam::123456789012:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+        }
+        Action = [
+          "kms:Encrypt",
+          "kms:Decrypt",
+          "kms:ReEncrypt*",
+          "kms:GenerateDataKey*",
+          "kms:DescribeKey",
+        ]
+        Resource = "*"
+      },
+      {
+        Sid    = "GrantVolumeKey"
+        Effect = "Allow"
+        Principal = {
+          AWS = "arn:aws:iam::123456789012:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+        }
+        Action    = "kms:CreateGrant"
+        Resource  = "*"
+        Condition = { Bool = { "kms:GrantIsForAWSResource" = "true" } }
+      },
+    ]
+  })
+
+  tags = { Name = "logging-dev-volumes" }
+}
+
+resource "aws_kms_alias" "volumes" {
+  name          = "alias/logging-dev-volumes"
+  target_key_id = aws_kms_key.volumes.key_id
+}

@@ -1,0 +1,94 @@
+package builtin
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/model"
+)
+
+// The operator allows 27 characters after the cluster's name, and "-es-" takes four.
+var nodeSetName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,21}[a-z0-9])?$`) })
+
+func checkNodeSets(e *model.Environment, c *model.Component, sets nodeSets) {
+	at := c.Path.To("settings", "node_sets")
+	if sets.count("master") <= sets.count("voting_only") {
+		e.Source.Error("missing-node-role", at, "No Elasticsearch node can be master, so the cluster would never form.", "Add master to the roles of a node set.")
+	}
+	for _, tier := range []string{"data_content", "data_hot"} {
+		if sets.count("data", tier) == 0 {
+			e.Source.Error("missing-node-role", at, fmt.Sprintf("No Elasticsearch node has the role data or %s, so new indices could not be allocated.", tier), "Add data to the roles of a node set.")
+			break
+		}
+	}
+	if i := slices.IndexFunc(sets, func(set *nodeSet) bool { return slices.Contains(set.Roles, "master") }); i >= 0 {
+		checkQuorum(e, sets[i].at.To("count"), sets.count("master"), "Elasticsearch masters")
+	}
+	for _, set := range sets {
+		if !nodeSetName().MatchString(set.name) {
+			e.Source.Error("invalid-name", set.at, fmt.Sprintf("The operator would refuse the node set name %q.", set.name), "Use at most 23 lower-case letters, digits and inner hyphens.")
+		}
+		if slices.Contains(set.Roles, "voting_only") && !slices.Contains(set.Roles, "master") {
+			e.Source.Error("missing-node-role", set.at.To("roles"), "A voting_only node does not start without the role master.", "Add master.")
+		}
+		checkMemory(e, set.at, set.pool, set.Count, set.Memory)
+	}
+}
+
+// checkMemory refuses pods that cannot fit even on the largest nodes, with nothing else on them.
+func checkMemory(e *model.Environment, at schema.Path, pool *model.Pool, count int, each memory) {
+	largest, room := 0, 0
+	for _, candidate := range poolsFor(e, pool) {
+		allocatable, known := allocatableMiB(candidate)
+		if !known || !e.Source.Readable(candidate.Path) {
+			return
+		}
+		nodes := candidate.Min
+		if candidate.Autoscaled {
+			nodes = candidate.Max
+		}
+		largest, room = max(largest, allocatable), room+nodes*(allocatable/each.MiB)
+	}
+	switch {
+	case count == 0 || largest == 0: // having no node at all is another rule's finding
+	case each.MiB > largest:
+		e.Source.Error("memory-capacity", at.To("memory"), fmt.Sprintf("A pod of %s would stay Pending: its largest node has at most %dMi for pods.", each, largest), "Lower memory, or use larger instance types.")
+	case room > 0 && count > room:
+		e.Source.Error("memory-capacity", at.To("memory"), fmt.Sprintf("The nodes have room for %d pods of %s, not %d; the rest would stay Pending.", room, each, count), "Lower memory, or add nodes.")
+	}
+}
+
+// allocatableMiB is an upper bound of what a pool's largest type leaves for pods.
+func allocatableMiB(pool *model.Pool) (mib int, known bool) {
+	const reservedMiB = 255 + 100 // the kubelet's least reservation, and its eviction threshold
+	for _, instanceType := range pool.Types {
+		if !instanceType.Known {
+			return 0, false
+		}
+		mib = max(mib, instanceType.MemoryMiB-reservedMiB)
+	}
+	return mib, true
+}
+
+func checkSnapshots(e *model.Environment, c *model.Component, bucket *model.Bucket) {
+	for _, rule := range []struct {
+		key  string
+		days int
+	}{{"archive_after_days", bucket.Spec.ArchiveAfterDays}, {"expire_after_days", bucket.Spec.ExpireAfterDays}} {
+		if rule.days > 0 {
+			e.Source.Error("snapshot-bucket-lifecycle", bucket.Path.To(rule.key),
+				fmt.Sprintf("The bucket %s holds Elasticsearch snapshots. New ones reuse the files of old ones, so %s would corrupt the repository, possibly for good.", bucket.Entry, rule.key),
+				"Remove it; snapshots.keep_days does the pruning.")
+		}
+	}
+	version := stackVersion(c)
+	if c.Identity.Mode == schema.PodIdentity && version != nil && version.LessThan(semver.New(9, 6, 0, "", "")) {
+		e.Source.Error("identity-unsupported", e.Source.Blame(c.Path.To("identity"), c.Path.To("version")),
+			fmt.Sprintf("Elasticsearch %s cannot read a Pod Identity token, so every snapshot would fail. That needs 9.6.", c.Spec.Version), "Set identity to irsa or static.")
+	}
+}
