@@ -47,6 +47,8 @@ refusal; and with 2 on bad usage or an I/O error.`,
 		c.validateCommand(),
 		c.generateCommand(),
 		c.checkCommand(),
+		c.bumpCommand(),
+		c.addCommand(),
 		c.versionCommand(),
 	)
 	return root

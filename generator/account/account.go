@@ -42,12 +42,9 @@ type Session struct {
 // Open signs in as the scripts do: with the usual credentials, in the environment's
 // region, through its assume_role. It refuses any account but the environment's.
 func Open(ctx context.Context, env *model.Environment) (Session, error) {
-	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(env.Region.Name), config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(patience)))
-	if err == nil {
-		err = retrieve(ctx, cfg)
-	}
+	cfg, err := Load(ctx, env.Region.Name)
 	if err != nil {
-		return Session{}, fmt.Errorf("%w: sign in to account %s (aws sso login, or set AWS_PROFILE): %w", ErrCredentials, env.Account, err)
+		return Session{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -67,6 +64,18 @@ func Open(ctx context.Context, env *model.Environment) (Session, error) {
 		return Session{}, fmt.Errorf("%w: %s is in %s, but the credentials are for %s; switch profile, or set assume_role", ErrWrongAccount, env.Name, env.Account, account)
 	}
 	return Session{cfg, aws.ToString(caller.Arn)}, nil
+}
+
+// Load finds the usual credentials, whichever account they are for.
+func Load(ctx context.Context, region string) (aws.Config, error) {
+	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(region), config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(patience)))
+	if err == nil {
+		err = retrieve(ctx, cfg)
+	}
+	if err != nil {
+		return cfg, fmt.Errorf("%w: sign in (aws sso login), or set AWS_PROFILE: %w", ErrCredentials, err)
+	}
+	return cfg, nil
 }
 
 func retrieve(ctx context.Context, cfg aws.Config) error {

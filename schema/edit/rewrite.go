@@ -161,7 +161,7 @@ func (r *rewriter) mapping(p place, want *tree) *tree {
 			} else {
 				merged.inherit(from)
 			}
-		case want.fields[key.text] == nil:
+		case want.fields[key.text] == nil || want.fields[key.text].optional:
 			dropped = true
 		default:
 			r.value(place{node: inner.key, inFlow: true}, key)

@@ -1,0 +1,138 @@
+// Package upgrade works out the edits of bump and add. It writes no file.
+package upgrade
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/eksgen/eksgen/generator"
+	"github.com/eksgen/eksgen/generator/show"
+	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/builtin"
+	"github.com/eksgen/eksgen/schema/edit"
+	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/value"
+)
+
+// ErrUnreadable means that the spec has faults that must be mended before it can be edited. Validating it lists them.
+var ErrUnreadable = errors.New("the spec cannot be read")
+
+// Outcome is an edited spec, and what the user should hear about it.
+type Outcome struct {
+	Spec  []byte
+	Moves []Move
+	Notes []string
+}
+
+// Move is a value that changes in the same way in some environments. From is empty for a new one.
+type Move struct {
+	Subject, From, To, Reason string
+	Environments              []string // none for a pin that no environment uses
+}
+
+func (o *Outcome) move(move Move, environment ...string) {
+	for i := range o.Moves {
+		if m := &o.Moves[i]; m.Subject == move.Subject && m.From == move.From && m.To == move.To && m.Reason == move.Reason {
+			m.Environments = append(m.Environments, environment...)
+			return
+		}
+	}
+	move.Environments = environment
+	o.Moves = append(o.Moves, move)
+}
+
+func (o *Outcome) note(text string) {
+	if text != "" && !slices.Contains(o.Notes, text) {
+		o.Notes = append(o.Notes, text)
+	}
+}
+
+// project is a spec, both resolved and open for editing.
+type project struct {
+	*edit.Spec
+	environments []*model.Environment
+}
+
+var defaults = schema.Path{"defaults"}
+
+func blockOf(e *model.Environment) schema.Path { return schema.Path{"environments", e.Name} }
+
+// open tolerates faults beyond the version, since an edit may be what mends them.
+func open(text []byte) (*project, error) {
+	doc := schema.Parse(schema.FileName, text)
+	if doc.Source.Diagnostics.HasErrors() {
+		return nil, ErrUnreadable
+	}
+	p := &project{}
+	for _, name := range doc.Environments {
+		e := model.Resolve(doc, name, builtin.Library())
+		if e.Kubernetes == 0 {
+			return nil, ErrUnreadable
+		}
+		p.environments = append(p.environments, e)
+	}
+	var err error
+	if p.Spec, err = edit.Open(text); err != nil {
+		return nil, generator.Refuse("%w", err)
+	}
+	return p, nil
+}
+
+// named returns the environments with those names, or all if there are none.
+func (p *project) named(names []string) ([]*model.Environment, error) {
+	var known []string
+	var chosen []*model.Environment
+	for _, e := range p.environments {
+		if known = append(known, e.Name); len(names) == 0 || slices.Contains(names, e.Name) {
+			chosen = append(chosen, e)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("the spec has no environment %q; it has %s", name, strings.Join(known, ", "))
+		}
+	}
+	return chosen, nil
+}
+
+// commit applies the edits, and opens the result.
+func (p *project) commit(outcome *Outcome) (*project, error) {
+	result, err := p.Apply()
+	if err != nil {
+		return nil, generator.Refuse("%w; make the change by hand", err)
+	}
+	for _, line := range result.Detached {
+		outcome.note(fmt.Sprintf("The alias on line %d was replaced by the value that it had, which is not meant to change.", line))
+	}
+	outcome.Spec = result.Text
+	return open(result.Text)
+}
+
+// prove refuses unless each difference between two resolved specs was meant. Absent is nil.
+func prove(before, after *project, meant func(environment string, at schema.Path, now value.Value) bool) error {
+	for i, e := range before.environments {
+		old := map[string]show.Setting{}
+		for _, setting := range show.Settings(e) {
+			old[setting.Path.String()] = setting
+		}
+		var changed []show.Setting
+		for _, setting := range show.Settings(after.environments[i]) {
+			if !reflect.DeepEqual(setting, old[setting.Path.String()]) {
+				changed = append(changed, setting)
+			}
+			delete(old, setting.Path.String())
+		}
+		for _, key := range value.Keys(old) {
+			changed = append(changed, show.Setting{Path: old[key].Path})
+		}
+		for _, setting := range changed {
+			if !meant(e.Name, setting.Path, setting.Value) {
+				return generator.Refuse("%w: %s would change in %s; make the change by hand", edit.ErrUnsafe, setting.Path, e.Name)
+			}
+		}
+	}
+	return nil
+}
