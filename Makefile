@@ -6,7 +6,7 @@ PROGRAMS := $(EKSGEN_TOOLS)/programs/bin
 PARALLEL ?= 12
 RUN ?= .
 
-.PHONY: bench test lint e2e tools
+.PHONY: dist bench test lint e2e tools
 
 # Needs only Go.
 test:
@@ -15,7 +15,7 @@ test:
 lint: tools
 	go vet -tags e2e,charts ./...
 	"$(PROGRAMS)/golangci-lint" run ./...
-	"$(PROGRAMS)/shellcheck" .ci/run .ci/install-tools
+	"$(PROGRAMS)/shellcheck" .ci/dist .ci/run .ci/install-tools
 
 # Runs the output with the real engines and providers. `make e2e RUN=TestStatic` picks tests.
 e2e: tools
@@ -25,6 +25,10 @@ e2e: tools
 bench:
 	CGO_ENABLED=0 go build -o bin/eksgen ./cmd/eksgen
 	go run ./golden/bench -eksgen "$(CURDIR)/bin/eksgen" -terramate "$(TERRAMATE)" -tofu "$$(PATH="$(PROGRAMS):$$PATH" command -v tofu)"
+
+# Static binaries for Linux, macOS and Windows in dist/. VERSION=1.2.3 and TARGETS=linux/amd64 are optional.
+dist:
+	@.ci/dist
 
 tools:
 	@.ci/install-tools >/dev/null
