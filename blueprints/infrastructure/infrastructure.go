@@ -39,6 +39,7 @@ func Root(env *model.Environment) *tf.Root {
 	b.controlPlane()
 	b.storage()
 	b.identities()
+	b.interruptionQueue()
 	b.addonsAfterNodes(b.nodes(b.addonsBeforeNodes()))
 	b.access()
 	return b.root.Root

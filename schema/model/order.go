@@ -25,19 +25,26 @@ func (e *Environment) orderComponents() {
 			}
 		}
 	}
-	if controller := e.Component(LoadBalancerController); controller != nil {
-		// What the controller itself needs is the one exception.
-		exempt := e.sortByNeeds([]*Component{controller})
-		for _, c := range e.Components {
-			if !slices.Contains(exempt, c) {
-				c.Needs = append([]*Component{controller}, c.Needs...)
-			}
+	// An autoscaler comes next, since any later release may wait for a node that it has yet to add.
+	for _, first := range []*Component{e.Component(LoadBalancerController), e.Builtin(Karpenter), e.Builtin(ClusterAutoscaler)} {
+		if first != nil {
+			e.putFirst(first)
 		}
 	}
 	for _, c := range e.Components {
 		c.Needs = distinct(c.Needs)
 	}
 	e.Components = e.sortByNeeds(e.Components)
+}
+
+// putFirst makes every component need first, but for those that it needs itself.
+func (e *Environment) putFirst(first *Component) {
+	exempt := e.sortByNeeds([]*Component{first})
+	for _, c := range e.Components {
+		if !slices.Contains(exempt, c) {
+			c.Needs = append([]*Component{first}, c.Needs...)
+		}
+	}
 }
 
 // sortByNeeds lists components and all that they need, each after its needs, and reports any loop.

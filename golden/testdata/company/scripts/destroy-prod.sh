@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Destroys prod. It is safe to run again after any failure. --help lists the flags.
+
+# lib.sh reads the variables that are set here.
+# shellcheck disable=SC1091,SC2034
+
+# shellcheck source-path=SCRIPTDIR source=lib.sh
+. "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh" || exit
+
+PROJECT=acme
+ENVIRONMENT=prod
+ENGINE=tofu
+PARTITION=aws
+ACCOUNT=333333333333
+REGION=eu-west-1
+CLUSTER=acme-prod
+ASSUME_ROLE=arn:aws:iam::333333333333:role/platform/deployer
+ADMINS=(
+  arn:aws:iam::333333333333:role/aws-reserved/sso.amazonaws.com/eu-west-1/AWSReservedSSO_Platform_0123456789abcde3
+  arn:aws:iam::333333333333:role/platform/deployer
+)
+
+start_destroy "$@"
+refuse_protected
+check_tools
+check_unsaved_state infrastructure platform
+check_account
+check_admin
+check_credentials
+find_deployment acme-tfstate-333333333333-eu-west-1 eu-west-1
+reach_cluster
+check_data
+confirm_destroy
+
+clear_cluster
+destroy_platform
+
+if includes infrastructure; then
+  destroy_infrastructure
+  report_leftovers
+fi
+
+finish_destroy

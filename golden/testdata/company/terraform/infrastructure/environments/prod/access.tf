@@ -1,0 +1,31 @@
+resource "aws_eks_access_entry" "role_AWSReservedSSO_Platform_0123456789abcde3" {
+  cluster_name      = aws_eks_cluster.this.name
+  principal_arn     = "arn:aws:iam::333333333333:role/aws-reserved/sso.amazonaws.com/eu-west-1/AWSReservedSSO_Platform_0123456789abcde3"
+  kubernetes_groups = []
+}
+
+resource "aws_eks_access_policy_association" "role_AWSReservedSSO_Platform_0123456789abcde3" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_eks_access_entry.role_AWSReservedSSO_Platform_0123456789abcde3.principal_arn
+  policy_arn    = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
+
+  access_scope {
+    type = "cluster"
+  }
+}
+
+resource "aws_eks_access_entry" "role_deployer" {
+  cluster_name      = aws_eks_cluster.this.name
+  principal_arn     = "arn:aws:iam::333333333333:role/platform/deployer"
+  kubernetes_groups = []
+}
+
+resource "aws_eks_access_policy_association" "role_deployer" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_eks_access_entry.role_deployer.principal_arn
+  policy_arn    = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
+
+  access_scope {
+    type = "cluster"
+  }
+}

@@ -1,0 +1,14 @@
+data "terraform_remote_state" "infrastructure" {
+  backend = "s3"
+
+  config = {
+    bucket              = "studio-tfstate-123456789012-us-west-2"
+    key                 = "studio/prod/infrastructure/terraform.tfstate"
+    region              = "us-west-2"
+    allowed_account_ids = ["123456789012"]
+  }
+}
+
+locals {
+  infrastructure = data.terraform_remote_state.infrastructure.outputs
+}

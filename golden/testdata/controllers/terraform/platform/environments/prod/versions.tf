@@ -1,0 +1,21 @@
+terraform {
+  required_version = ">= 1.11"
+
+  required_providers {
+    aws = {
+      source  = "hashicorp/aws"
+      version = "6.46.0"
+    }
+    helm = {
+      source  = "hashicorp/helm"
+      version = "3.1.2"
+    }
+    kubernetes = {
+      source  = "hashicorp/kubernetes"
+      version = "3.1.0"
+    }
+  }
+
+  # Configured with: init -backend-config=backend.hcl
+  backend "s3" {}
+}
