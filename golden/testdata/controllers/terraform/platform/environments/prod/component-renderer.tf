@@ -9,6 +9,9 @@ resource "helm_release" "renderer" {
   timeout     = 600
   max_history = 10
 
+  # Its pods become Ready only after a later step of the deploy script, which waits for them.
+  wait = false
+
   values = [yamlencode({
     awsKeysSecret = "renderer-aws-keys"
     bucket        = "studio-prod-renders-123456789012"
