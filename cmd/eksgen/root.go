@@ -49,6 +49,7 @@ refusal; and with 2 on bad usage or an I/O error.`,
 		c.checkCommand(),
 		c.bumpCommand(),
 		c.addCommand(),
+		c.showCommand(),
 		c.versionCommand(),
 	)
 	return root

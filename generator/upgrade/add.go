@@ -217,7 +217,7 @@ func (a *add) place(w wish, lacking []*model.Environment, pins map[string]choice
 		}
 		if written, _ := a.Text(own.To(version...)); written != "" || pin != shared || !viaDefaults && !hasSwitch && !a.optsOut(e, w) {
 			a.Set(own.To(version...), value.Text(pin))
-		} else if a.Keys(own.To(string(w.section))) != nil || !a.Has(own.To(string(w.section))) {
+		} else {
 			a.Hold(own.To(version...), value.Text(pin))
 		}
 		if hasSwitch && sharedSwitch != "true" {

@@ -18,6 +18,9 @@ func chartOf(name string, version catalog.Minor) chart {
 	return chart{catalog.Charts()[name], name, version}
 }
 
+// ChartPin is the version that a built-in starts with on a Kubernetes version.
+func ChartPin(name string, version catalog.Minor) string { return chartOf(name, version).fresh().pin }
+
 // belowMinimum takes the catalog's last minimum for later versions too, as it only rises.
 func (c chart) belowMinimum(pin string) bool {
 	return below(pin, c.MinimumByKubernetes[min(c.version, catalog.Kubernetes().Newest())])

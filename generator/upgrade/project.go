@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/generator/show"
@@ -83,19 +82,14 @@ func open(text []byte) (*project, error) {
 
 // named returns the environments with those names, or all if there are none.
 func (p *project) named(names []string) ([]*model.Environment, error) {
-	var known []string
-	var chosen []*model.Environment
-	for _, e := range p.environments {
-		if known = append(known, e.Name); len(names) == 0 || slices.Contains(names, e.Name) {
-			chosen = append(chosen, e)
-		}
-	}
 	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("the spec has no environment %q; it has %s", name, strings.Join(known, ", "))
+		if _, err := (&model.Project{Environments: p.environments}).Environment(name); err != nil {
+			return nil, err
 		}
 	}
-	return chosen, nil
+	return slices.DeleteFunc(slices.Clone(p.environments), func(e *model.Environment) bool {
+		return len(names) > 0 && !slices.Contains(names, e.Name)
+	}), nil
 }
 
 // commit applies the edits, and opens the result.

@@ -7,8 +7,10 @@ package model
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
@@ -31,6 +33,17 @@ type Project struct {
 	Spec         *schema.Spec
 	Source       *schema.Source // of the top-level keys
 	Environments []*Environment // in the spec's order
+}
+
+// Environment returns the environment that a user named, or an error that lists those there are.
+func (p *Project) Environment(name string) (*Environment, error) {
+	names := make([]string, len(p.Environments))
+	for i, e := range p.Environments {
+		if names[i] = e.Name; e.Name == name {
+			return e, nil
+		}
+	}
+	return nil, fmt.Errorf("the spec has no environment %q; it has %s", name, strings.Join(names, ", "))
 }
 
 // Environment is one cluster and everything around it. Its lists are in name order, unless they say otherwise.
