@@ -115,13 +115,14 @@ type Network struct {
 
 // Cluster configures the control plane.
 type Cluster struct {
-	Name             string `yaml:"name" doc:"Defaults to <project>-<env>."`
-	PublicCIDRs      []CIDR `yaml:"public_cidrs" code:"invalid-cidr" doc:"Who may reach the public endpoint. Without any, there is none."`
-	PrivateCIDRs     []CIDR `yaml:"private_cidrs" code:"invalid-cidr" doc:"Networks let in to the private endpoint, which is always on."`
-	ServiceCIDR      CIDR   `yaml:"service_cidr" code:"invalid-cidr" doc:"The range for Services, fixed for the cluster's life. EKS picks one by default."`
-	LogRetentionDays int    `yaml:"log_retention_days" default:"90" enum:"0,1,3,5,7,14,30,60,90,120,150,180,365,400,545,731,1096,1827,2192,2557,2922,3288,3653" doc:"How long control-plane and flow logs are kept; 0 is for ever."`
-	RoleARN          string `yaml:"role_arn" doc:"A cluster role made elsewhere."`
-	KMSKey           string `yaml:"kms_key" doc:"The ARN of an envelope encryption key made elsewhere."`
+	Name             string   `yaml:"name" doc:"Defaults to <project>-<env>."`
+	PublicCIDRs      []CIDR   `yaml:"public_cidrs" code:"invalid-cidr" doc:"Who may reach the public endpoint. Without any, there is none."`
+	PrivateCIDRs     []CIDR   `yaml:"private_cidrs" code:"invalid-cidr" doc:"Networks let in to the private endpoint, which is always on."`
+	ServiceCIDR      CIDR     `yaml:"service_cidr" code:"invalid-cidr" doc:"The range for Services, fixed for the cluster's life. EKS picks one by default."`
+	LogRetentionDays int      `yaml:"log_retention_days" default:"90" enum:"0,1,3,5,7,14,30,60,90,120,150,180,365,400,545,731,1096,1827,2192,2557,2922,3288,3653" doc:"How long control-plane and flow logs are kept; 0 is for ever."`
+	RoleARN          string   `yaml:"role_arn" doc:"A cluster role made elsewhere."`
+	SecurityGroups   []string `yaml:"security_groups" doc:"Ids of security groups made elsewhere, for the control plane beside its own."`
+	KMSKey           string   `yaml:"kms_key" doc:"The ARN of an envelope encryption key made elsewhere."`
 }
 
 // Access lets one IAM principal into the cluster.

@@ -35,7 +35,7 @@ func (b *builder) controlPlane() {
 			tf.Flag("bootstrap_cluster_creator_admin_permissions", false)),
 		tf.Nested("vpc_config",
 			b.subnetIDs(env.Cluster.Zones),
-			tf.Attr("security_group_ids", tf.List{group.ID()}),
+			tf.Attr("security_group_ids", append(tf.List{group.ID()}, tf.Texts(spec.SecurityGroups...)...)),
 			tf.Gap, tf.Flag("endpoint_private_access", true),
 			tf.Flag("endpoint_public_access", len(spec.PublicCIDRs) > 0),
 			tf.If(len(spec.PublicCIDRs) > 0, tf.Attr("public_access_cidrs", tf.Texts(cidrTexts(spec.PublicCIDRs)...)))),

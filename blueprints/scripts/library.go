@@ -37,7 +37,7 @@ func Library() []byte {
 		Topics             []string
 		Kinds              []kinds.Kind
 		Definitions, Guard string
-	}{topics, kinds.All(), source("definitions.jq"), source("guard.jq")})
+	}{topics, kinds.Watched(), source("definitions.jq"), source("guard.jq")})
 }
 
 func source(name string) string { return string(must(sources.ReadFile(name))) }

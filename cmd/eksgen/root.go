@@ -50,6 +50,8 @@ refusal; and with 2 on bad usage or an I/O error.`,
 		c.bumpCommand(),
 		c.addCommand(),
 		c.showCommand(),
+		c.doctorCommand(),
+		c.adoptCommand(),
 		c.versionCommand(),
 	)
 	return root

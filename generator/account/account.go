@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -26,8 +27,9 @@ var (
 )
 
 const (
-	// patience bounds signing in, and each request after it; the SDK alone would wait for minutes.
-	patience = 20 * time.Second
+	// These bound signing in, and each request after it; the SDK alone would wait for minutes.
+	signInPatience = 8 * time.Second
+	patience       = 20 * time.Second
 	// A credential process may wait for a person to approve.
 	credentialPatience = time.Minute
 )
@@ -46,16 +48,16 @@ func Open(ctx context.Context, env *model.Environment) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, signInPatience)
 	defer cancel()
 	caller, err := sts.NewFromConfig(cfg).GetCallerIdentity(ctx, nil)
 	if err != nil {
 		return Session{}, failure(err, fmt.Errorf("%w: AWS rejects them; sign in again", ErrCredentials))
 	}
-	if env.AssumeRole != "" {
-		role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), env.AssumeRole, func(o *stscreds.AssumeRoleOptions) { o.RoleSessionName = "eksgen" })
+	if roleARN := roleToAssume(env); roleARN != "" {
+		role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), roleARN, func(o *stscreds.AssumeRoleOptions) { o.RoleSessionName = "eksgen" })
 		cfg.Credentials = aws.NewCredentialsCache(role)
-		refused := fmt.Errorf("%w: the trust policy of %s must let in %s", ErrAssumeRole, env.AssumeRole, aws.ToString(caller.Arn))
+		refused := fmt.Errorf("%w: the trust policy of %s must let in %s", ErrAssumeRole, roleARN, aws.ToString(caller.Arn))
 		if caller, err = sts.NewFromConfig(cfg).GetCallerIdentity(ctx, nil); err != nil {
 			return Session{}, failure(err, refused)
 		}
@@ -76,6 +78,14 @@ func Load(ctx context.Context, region string) (aws.Config, error) {
 		return cfg, fmt.Errorf("%w: sign in (aws sso login), or set AWS_PROFILE: %w", ErrCredentials, err)
 	}
 	return cfg, nil
+}
+
+// roleToAssume lets EKSGEN_ASSUME_ROLE replace the spec's role, or switch it off when empty, as in the scripts.
+func roleToAssume(env *model.Environment) string {
+	if chosen, set := os.LookupEnv("EKSGEN_ASSUME_ROLE"); set && env.AssumeRole != "" {
+		return chosen
+	}
+	return env.AssumeRole
 }
 
 func retrieve(ctx context.Context, cfg aws.Config) error {

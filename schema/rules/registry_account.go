@@ -1,3 +1,222 @@
 package rules
 
-var accountRules = []Rule{}
+import "github.com/eksgen/eksgen/schema"
+
+var accountRules = []Rule{
+	{
+		Code: "not-checked", Severity: schema.Warning,
+		Summary: "Doctor could not make a check, usually for lack of permission.",
+		Outcome: "The fault that it looks for may still fail the apply.",
+		Fix:     "Run doctor with credentials that may make the call, or check by hand.",
+	},
+	{
+		Code: "wrong-account", Severity: schema.Error,
+		Summary: "The credentials are for another account than the environment's.",
+		Outcome: "The providers and the backend refuse to run.",
+		Fix:     "Switch profile, or set assume_role.",
+	},
+	{
+		Code: "free-plan", Severity: schema.Error,
+		Summary: "The account is on the Free plan, and a pool has a type that the plan does not allow.",
+		Outcome: "The node group waits half an hour and fails with AsgInstanceLaunchFailures.",
+		Fix:     "Upgrade to the paid plan, or use an eligible type.",
+	},
+	{
+		Code: "zone-unavailable", Severity: schema.Error,
+		Summary: "The account has no such zone, or EKS places no control plane in it.",
+		Outcome: "Creating the subnet or the cluster fails.",
+		Fix:     "List other zones, by id.",
+	},
+	{
+		Code: "type-not-offered", Severity: schema.Error,
+		Summary: "A zone of a pool has none of its instance types.",
+		Outcome: "Nodes fail to launch there, after the cluster is built.",
+		Fix:     "Add a type that is offered, or narrow the pool's zones.",
+	},
+	{
+		Code: "type-partly-offered", Severity: schema.Warning,
+		Summary: "Some of a pool's instance types are not offered in some of its zones.",
+		Outcome: "The pool has less to fall back on when capacity is short.",
+		Fix:     "Add types, or narrow the pool's zones.",
+	},
+	{
+		Code: "quota-exceeded", Severity: schema.Error,
+		Summary: "A quota of vCPUs, Elastic IPs or VPCs has no room for the environment.",
+		Outcome: "The apply fails, for vCPUs only after a long wait.",
+		Fix:     "Free some, or request an increase.",
+	},
+	{
+		Code: "quota-tight", Severity: schema.Warning,
+		Summary: "A vCPU quota has room for the pools at min, but not at max or during an upgrade.",
+		Outcome: "Scaling up or rolling the nodes stops short.",
+		Fix:     "Request an increase.",
+	},
+	{
+		Code: "network-mismatch", Severity: schema.Error,
+		Summary: "The existing VPC or a subnet is not there, or a subnet is in another zone than the spec says.",
+		Outcome: "The apply fails, or nodes land in the wrong zone.",
+		Fix:     "Correct the id or the zone.",
+	},
+	{
+		Code: "vpc-dns", Severity: schema.Error,
+		Summary: "The existing VPC has DNS support or DNS hostnames off.",
+		Outcome: "Nodes cannot resolve the private endpoint, and never join.",
+		Fix:     "Turn both on.",
+	},
+	{
+		Code: "doubtful-route", Severity: schema.Warning,
+		Summary: "A private subnet has no default route and lacks endpoints, but reaches another network.",
+		Outcome: "Nodes join only if a proxy or shared endpoints serve them.",
+		Fix:     "Add a default route or the endpoints, or ignore this.",
+	},
+	{
+		Code: "public-nodes", Severity: schema.Warning,
+		Summary: "A subnet under private_subnets routes to an internet gateway.",
+		Outcome: "Nodes in it get public addresses.",
+		Fix:     "Name a subnet that routes through a NAT gateway.",
+	},
+	{
+		Code: "subnet-full", Severity: schema.Error,
+		Summary: "A subnet of the control plane has fewer than 6 free addresses.",
+		Outcome: "EKS cannot create or upgrade the cluster.",
+		Fix:     "Free addresses, or name a larger subnet.",
+	},
+	{
+		Code: "subnet-nearly-full", Severity: schema.Warning,
+		Summary: "A subnet has fewer than 16 free addresses.",
+		Outcome: "Nodes, pods and load balancers soon fail to get one.",
+		Fix:     "Free addresses, or name a larger subnet.",
+	},
+	{
+		Code: "subnet-tags", Severity: schema.Warning,
+		Summary: "An existing subnet lacks its load balancer role tag, or is tagged for other clusters only.",
+		Outcome: "The load balancer controller may not use it.",
+		Fix:     "Tag the subnet.",
+	},
+	{
+		Code: "not-bootstrapped", Severity: schema.Warning,
+		Summary: "The state bucket or a service-linked role does not exist yet.",
+		Outcome: "An init or apply by hand fails; the deploy script creates it.",
+		Fix:     "Deploy with the script.",
+	},
+	{
+		Code: "principal-not-found", Severity: schema.Error,
+		Summary: "A role, user or permissions boundary that the spec names does not exist under that ARN.",
+		Outcome: "The apply fails, for an access entry only after the cluster is built.",
+		Fix:     "Correct the ARN, with its path, or create it first.",
+	},
+	{
+		Code: "key-unusable", Severity: schema.Error,
+		Summary: "The key in cluster.kms_key is missing, disabled or not symmetric.",
+		Outcome: "EKS refuses the cluster, or the cluster stops working.",
+		Fix:     "Name an enabled symmetric key.",
+	},
+	{
+		Code: "default-key-unusable", Severity: schema.Warning,
+		Summary: "The account's default EBS key is missing or disabled.",
+		Outcome: "Volumes that name no key fail; eksgen's own name theirs.",
+		Fix:     "Enable the key, or reset the default.",
+	},
+	{
+		Code: "version-step", Severity: schema.Error,
+		Summary: "The spec's Kubernetes version is below the live cluster's, or more than one minor above it.",
+		Outcome: "EKS refuses the update.",
+		Fix:     "Move one minor at a time, with eksgen bump.",
+	},
+	{
+		Code: "version-not-offered", Severity: schema.Error,
+		Summary: "EKS does not offer the Kubernetes version in the region.",
+		Outcome: "Creating or upgrading the cluster fails.",
+		Fix:     "Use a version that it offers.",
+	},
+	{
+		Code: "addon-not-offered", Severity: schema.Error,
+		Summary: "EKS does not offer the pinned add-on build for the Kubernetes version in the region.",
+		Outcome: "The apply fails after the cluster is built.",
+		Fix:     "Pin a build that it offers.",
+	},
+	{
+		Code: "hosted-zone", Severity: schema.Error,
+		Summary: "The hosted zone is not in the account, or is for another domain.",
+		Outcome: "No record or certificate ever appears.",
+		Fix:     "Correct dns.zone_id or dns.domain.",
+	},
+	{
+		Code: "state-bucket", Severity: schema.Error,
+		Summary: "The state bucket is in another region than the spec says.",
+		Outcome: "Init fails.",
+		Fix:     "Set state.region.",
+	},
+	{
+		Code: "state-unversioned", Severity: schema.Warning,
+		Summary: "The state bucket keeps no versions.",
+		Outcome: "A deleted or damaged state cannot be restored.",
+		Fix:     "Turn versioning on.",
+	},
+	{
+		Code: "not-in-state", Severity: schema.Error,
+		Summary: "Something that the environment makes already exists, and is in no state.",
+		Outcome: "The apply fails on its name.",
+		Fix:     "Import it with eksgen adopt.",
+	},
+	{
+		Code: "spare-resource", Severity: schema.Warning,
+		Summary: "Something tagged as the environment's is in no state, such as a second VPC.",
+		Outcome: "It is billed and never destroyed, or a deploy builds it again.",
+		Fix:     "Import it with eksgen adopt, or delete it.",
+	},
+	{
+		Code: "foreign-resource", Severity: schema.Error,
+		Summary: "Something of the same name is tagged as another environment's.",
+		Outcome: "The apply fails on its name, and adopting it would put it in two states.",
+		Fix:     "Choose another name.",
+	},
+	{
+		Code: "ambiguous-resource", Severity: schema.Error,
+		Summary: "Several things could be the same resource, and nothing tells which is in use.",
+		Outcome: "A guess could adopt the wrong one.",
+		Fix:     "Name the right one with --use.",
+	},
+	{
+		Code: "forces-replacement", Severity: schema.Error,
+		Summary: "What exists differs from the spec in a way that only a replacement can change.",
+		Outcome: "The cluster, VPC or registry would be destroyed and made again.",
+		Fix:     "Add the spec line that adopt prints.",
+	},
+	{
+		Code: "replaced-on-adoption", Severity: schema.Warning,
+		Summary: "What exists differs from the spec, and holds no data.",
+		Outcome: "The deploy that imports it also replaces it.",
+		Fix:     "Match the spec to it, or accept the plan.",
+	},
+	{
+		Code: "detaches-security-group", Severity: schema.Error,
+		Summary: "The control plane has a security group that the spec does not name.",
+		Outcome: "The deploy detaches it, and the old nodes lose the API.",
+		Fix:     "List it under cluster.security_groups.",
+	},
+	{
+		Code: "adoption-changes", Severity: schema.Warning,
+		Summary: "The deploy that adopts the cluster also changes its version or the way in.",
+		Outcome: "People or nodes could lose access, or an upgrade would ride on the migration.",
+		Fix:     "Follow the advice printed with it.",
+	},
+	{
+		Code: "node-group-left", Severity: schema.Warning,
+		Summary: "An old node group cannot move into the new root without being replaced.",
+		Outcome: "It keeps running beside the pool's new group.",
+		Fix:     "Drain and delete it once the new nodes are Ready.",
+	},
+	{
+		Code: "cannot-adopt", Severity: schema.Error,
+		Summary: "The cluster uses IPv6, Auto Mode or only the aws-auth ConfigMap.",
+		Outcome: "The apply would fail, or replace it.",
+		Fix:     "For aws-auth, switch to API_AND_CONFIG_MAP first; the others cannot be adopted.",
+	},
+	{
+		Code: "platform-not-adopted", Severity: schema.Error,
+		Summary: "Adopt could not read the cluster or the platform root's state.",
+		Outcome: "A deploy of the platform root fails on what already exists.",
+		Fix:     "Deploy the infrastructure root alone, then run adopt as a cluster admin.",
+	},
+}
