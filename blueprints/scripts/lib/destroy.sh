@@ -65,6 +65,7 @@ confirm_destroy() {
 
 destroy_root() {
   step "Destroying the $1 root"
+  drop_imports "$1"
   logged "$1" apply -destroy -auto-approve -lock-timeout="${POLL_SECONDS}s"
 }
 

@@ -41,6 +41,7 @@ engine_failed() {
   local lock
   cp "$WORK/engine.log" "$WORK/failure.log"
   check_unsaved_state "$1"
+  check_stale_imports "$1"
   if grep -q 'Error acquiring the state lock' "$WORK/engine.log"; then
     lock=$(sed -n 's/^[^A-Za-z]*\(0m[^A-Za-z]*\)*ID: *\([0-9A-Za-z-]*\).*/\2/p' "$WORK/engine.log")
     [ -z "$lock" ] || die "The $1 state is locked by another run, named above." \
@@ -115,6 +116,7 @@ open_root() {
   init_root "$1"
   read_state "$1"
   [ "$1" = bootstrap ] || check_state_owner "$1"
+  drop_spent_imports "$1"
 }
 
 is_open() { [ -f "$WORK/$1.state.json" ]; }

@@ -74,6 +74,7 @@ apply_plan() {
   }
   rm -f "$WORK/$1.plan"
   read_state "$1"
+  drop_spent_imports "$1"
 }
 
 # The providers time out on an addon or a node group without saying why.
