@@ -121,6 +121,12 @@ var accessRules = []Rule{
 		Fix:     "Move statements to managed policies, or merge policies.",
 	},
 	{
+		Code: "doubtful-access", Severity: schema.Warning,
+		Summary: "An access entry grants nothing, or every admin is in another account.",
+		Outcome: "EKS accepts it, and then refuses the principal's calls, or those of whoever deploys.",
+		Fix:     "Give the entry a role or groups. Keep one cluster admin in the cluster's own account.",
+	},
+	{
 		Code: "policy-quota", Severity: schema.Warning,
 		Summary: "A role has more than ten managed policies.",
 		Outcome: "IAM refuses the eleventh unless the account's quota was raised.",

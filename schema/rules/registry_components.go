@@ -40,9 +40,9 @@ var componentRules = []Rule{
 		Fix:     "See aws eks describe-addon-configuration.",
 	},
 	{
-		Code: "unknown-addon", Severity: schema.Warning,
-		Summary: "An add-on is not in the catalog, and its name is close to one that is.",
-		Outcome: "If AWS has no such add-on, CreateAddon fails after the control plane is built.",
-		Fix:     "Check the spelling.",
+		Code: "missing-needs", Severity: schema.Warning,
+		Summary: "A manifest is a custom resource of a component that may be installed later.",
+		Outcome: "The first deploy would race, and fail with \"no matches for kind\" when it loses.",
+		Fix:     "List that component in needs.",
 	},
 }

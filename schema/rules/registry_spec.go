@@ -125,13 +125,13 @@ var versionRules = []Rule{
 	},
 	{
 		Code: "unknown-version", Severity: schema.Warning,
-		Summary: "A Kubernetes version or an add-on build is not in the catalog.",
+		Summary: "A Kubernetes version, an add-on, its build or a built-in's version is not in the catalog.",
 		Outcome: "It may be newer than this eksgen. If AWS does not offer it, the apply fails.",
 		Fix:     "Check it with eksgen doctor.",
 	},
 	{
 		Code: "untested-version", Severity: schema.Warning,
-		Summary: "The chart is outside the Kubernetes range that upstream tests or supports.",
+		Summary: "A chart is outside the Kubernetes range that upstream tests or supports, or a provider is older than the output was tested with.",
 		Outcome: "It often works, but upstream does not promise it.",
 		Fix:     "Pin a release whose range includes the cluster's version.",
 	},

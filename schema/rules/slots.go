@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/eksgen/eksgen/schema/catalog"
+	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/value"
+)
+
+const (
+	addressesPerPrefix = 16
+	// hostNetworkPods is what AWS's formula adds for aws-node and kube-proxy, which take no address.
+	hostNetworkPods = 2
+	// A managed node group caps a node's pods, by its size.
+	smallNodeCap, largeNodeCap, largeNodeVCPUs = 110, 250, 30
+	// ampleSlots stands for a type of unknown size, which gets the benefit of the doubt.
+	ampleSlots = 1000
+)
+
+// slots is how many pods one of a pool's nodes holds.
+type slots struct {
+	pods  int
+	known bool
+	// The rest explains the number.
+	basis    *catalog.InstanceType
+	prefixes bool
+	limit    string
+}
+
+func (s slots) arithmetic() string {
+	var steps []string
+	if t := s.basis; t != nil {
+		var perAddress string
+		if s.prefixes {
+			perAddress = fmt.Sprintf(" x %d", addressesPerPrefix)
+		}
+		interfaces := (t.MaxPods - hostNetworkPods) / max(1, t.IPv4PerENI-1)
+		steps = append(steps, fmt.Sprintf("%s: %s x (%d addresses - 1)%s + %d", t.Name, count(interfaces, "interface"), t.IPv4PerENI, perAddress, hostNetworkPods))
+	}
+	if s.limit != "" {
+		steps = append(steps, s.limit)
+	}
+	return strings.Join(steps, ", ")
+}
+
+func delegatesPrefixes(e *model.Environment) bool {
+	cni := e.Addon(catalog.VPCCNI)
+	if cni == nil {
+		return false
+	}
+	setting := cni.Config.Get("env.ENABLE_PREFIX_DELEGATION")
+	return setting == value.Text("true") || setting == value.Bool(true) // the second is refused as config
+}
+
+// slotsOf goes by a node group's smallest type, which EKS applies to all, and by a
+// Karpenter pool's largest, as Karpenter picks a type that its pods fit on.
+func slotsOf(e *model.Environment, p *model.Pool) slots {
+	chosen := slots{pods: ampleSlots}
+	for i, t := range p.Types {
+		s := slots{pods: ampleSlots}
+		if t.Known {
+			s = slots{pods: t.MaxPods, known: true, basis: t, prefixes: t.Hypervisor != "xen" && delegatesPrefixes(e)}
+		}
+		if s.prefixes {
+			s.pods = (t.MaxPods-hostNetworkPods)*addressesPerPrefix + hostNetworkPods
+		}
+		if i == 0 || p.Karpenter == (s.pods > chosen.pods) {
+			chosen = s
+		}
+	}
+	if asked, ok := maxPodsSetting(p); ok {
+		// The setting makes no addresses; only the agent, on the host's network, fits beyond the formula.
+		addressable := chosen.pods
+		if e.Addon(catalog.PodIdentityAgent) != nil {
+			addressable++
+		}
+		chosen.known, chosen.pods, chosen.limit = true, asked, fmt.Sprintf("maxPods is %d", asked)
+		if asked > addressable {
+			chosen.pods, chosen.limit = addressable, chosen.limit+", but the addresses run out first"
+		}
+		return chosen
+	}
+	if chosen.known && !p.Karpenter {
+		limit := smallNodeCap
+		if chosen.basis.VCPUs >= largeNodeVCPUs {
+			limit = largeNodeCap
+		}
+		if chosen.pods > limit {
+			chosen.pods, chosen.limit = limit, fmt.Sprintf("which EKS caps at %d", limit)
+		}
+	}
+	return chosen
+}
+
+func maxPodsSetting(p *model.Pool) (int, bool) {
+	for _, setting := range []value.Value{p.Spec.Karpenter.NodeClass.Get("kubelet.maxPods"), p.Spec.Kubelet["maxPods"], p.Spec.Kubelet["max-pods"]} {
+		if n, ok := wholeNumber(setting); ok && n > 0 {
+			return n, true
+		}
+	}
+	if !p.Bottlerocket() || !strings.Contains(p.Spec.UserData, "max-pods") {
+		return 0, false
+	}
+	var document struct {
+		Settings struct {
+			Kubernetes struct {
+				MaxPods int `toml:"max-pods"`
+			}
+		}
+	}
+	err := toml.Unmarshal([]byte(p.Spec.UserData), &document)
+	return document.Settings.Kubernetes.MaxPods, err == nil && document.Settings.Kubernetes.MaxPods > 0
+}
+
+func checkPrefixSupport(e *model.Environment, p *model.Pool) {
+	if i := slices.IndexFunc(p.Types, func(t *catalog.InstanceType) bool { return t.Hypervisor == "xen" }); i >= 0 && delegatesPrefixes(e) {
+		e.Source.Warn("doubtful-node-setting", p.Path.To("instance_types").Item(i), fmt.Sprintf("Prefix delegation needs a Nitro instance, and %s is not one, so it holds only %d pods.", p.Types[i].Name, p.Types[i].MaxPods), "Use a newer family, such as t3 or m6i.")
+	}
+}
