@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -150,6 +151,10 @@ func describeSyntaxError(err error, text []byte) (line int, message, fix string)
 	line = 1
 	if _, scanErr := fmt.Sscanf(reason, "line %d:", &line); scanErr == nil {
 		_, reason, _ = strings.Cut(reason, ": ")
+		// yaml.v3 counts lines from zero in its parser's errors, and from one in its scanner's.
+		if expected, _ := strings.CutPrefix(reason, "did not find expected "); slices.Contains([]string{"key", "node content", "'-' indicator", "',' or ']'", "',' or '}'", "<document start>"}, expected) {
+			line++
+		}
 	}
 	aboutTabs := strings.Contains(reason, "tab character") || strings.Contains(reason, "cannot start any token")
 	for i, content := range strings.Split(string(text), "\n") {

@@ -60,6 +60,7 @@ func checkIdentity(e *model.Environment, w *model.Workload, keys *schema.Workloa
 		return
 	case id.External && !id.UsesRole():
 		e.Source.Error("conflicting-keys", e.Source.Blame(role, mode), fmt.Sprintf("%s has a role_arn, and with identity %s it would never assume that role.", w.Name, id.Mode), "Use identity: pod-identity or irsa, or remove role_arn.")
+		return
 	case id.External && asksMore:
 		e.Source.Error("conflicting-keys", e.Source.Blame(w.Path.To("permissions"), role), fmt.Sprintf("%s has a role made elsewhere, which eksgen does not change, so its permissions would not be granted.", w.Name), "Grant them where the role is made, or remove role_arn.")
 	case id.Mode == schema.NodeIdentity:
