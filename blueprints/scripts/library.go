@@ -23,6 +23,10 @@ var templates = sync.OnceValue(func() *template.Template {
 		"sh":    func(word any) string { return shellescape.Quote(fmt.Sprint(word)) },
 		"words": shellescape.QuoteCommand,
 		"gates": gates,
+
+		"identities": identities,
+		"images":     images,
+		"vaultSteps": vaultSteps,
 	}
 	return template.Must(template.New("").Funcs(sprig.HermeticTxtFuncMap()).Funcs(functions).ParseFS(sources, "templates/*"))
 })

@@ -35,7 +35,11 @@ func gates(e *model.Environment) (commands [][]string) {
 				step, test = "wait_for_value", append([]string{"{" + strings.Trim(gate.JSONPath, "{}") + "}"}, gate.Want...)
 			}
 			seconds := strconv.Itoa(int(gate.Timeout.Seconds()))
-			commands = append(commands, append([]string{step, component.Name, seconds, gate.Namespace, gate.Kind + "/" + gate.Name}, test...))
+			command := append([]string{step, component.Name, seconds, gate.Namespace, gate.Kind + "/" + gate.Name}, test...)
+			if len(component.VaultSecrets) > 0 {
+				command = append([]string{"once_it_has_secrets"}, command...)
+			}
+			commands = append(commands, command)
 		}
 	}
 	return commands

@@ -34,7 +34,7 @@ func eckOperator() *model.Builtin {
 			c.PodSets = []catalog.PodSet{chartPods("elastic-operator", "", "replicaCount", 1)}
 			closeNamespace(e, c)
 			// The control plane calls the webhook from addresses that EKS may change.
-			restrictTraffic(e, c, c.Name, podsNamed("elastic-operator"), list{admit(eckWebhookPort)}, reach(c, httpsPort, elasticsearchPort, kibanaPort))
+			restrictTraffic(e, c, c.Name, podsNamed("elastic-operator"), list{admit(eckWebhookPort)}, reachAs(c, elasticsearchPort, kibanaPort))
 			awaitObject(c, "statefulset", fullname(c, "elastic-operator"), "")
 		},
 	}

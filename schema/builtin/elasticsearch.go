@@ -106,7 +106,7 @@ func expandElasticsearch(e *model.Environment, c *model.Component) {
 	closeNamespace(e, c)
 	restrictTraffic(e, c, c.Name, nodes,
 		list{admit(elasticsearchPort, clientsOf(e, c, e.Builtin(eckOperatorName).Namespace)), admit(elasticsearchTransportPort, podsLabelled(nodes))},
-		reach(c, httpsPort, elasticsearchPort, elasticsearchTransportPort))
+		reachAs(c, elasticsearchPort, elasticsearchTransportPort))
 
 	const kind = "elasticsearches.elasticsearch.k8s.elastic.co"
 	awaitObject(c, kind, c.Name, "ReconciliationComplete")

@@ -60,7 +60,7 @@ func setUpElasticsearch(e *model.Environment, c *model.Component, settings *elas
 	name := fmt.Sprintf("%s-setup-%.5x", c.Name, sha256.Sum256([]byte(jsonText(template))))
 	// It never gives up, as Helm would not run a failed Job again. Its gate shows the error.
 	c.Manifests = append(c.Manifests, object("batch/v1", "Job", c.Namespace, name, dict{"spec": dict{"backoffLimit": number(1_000_000), "template": template}}))
-	restrictTraffic(e, c, c.Name+"-setup", labels, nil, reach(c, elasticsearchPort))
+	restrictTraffic(e, c, c.Name+"-setup", labels, nil, reach(elasticsearchPort))
 	awaitObject(c, "job", name, "")
 }
 

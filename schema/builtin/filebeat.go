@@ -48,7 +48,7 @@ func expandFilebeat(e *model.Environment, c *model.Component) {
 	c.Manifests = append(c.Manifests, filebeatAccess(c)...)
 	c.RunsPods(catalog.PodSet{Name: "filebeat", DaemonSet: true, Tolerations: everywhere}, nil, c.Path)
 	closeNamespace(e, c)
-	restrictTraffic(e, c, c.Name, dict{"beat.k8s.elastic.co/name": text(c.Name)}, nil, reach(c, httpsPort, elasticsearchPort))
+	restrictTraffic(e, c, c.Name, dict{"beat.k8s.elastic.co/name": text(c.Name)}, nil, reachAs(c, elasticsearchPort))
 
 	const kind = "beats.beat.k8s.elastic.co"
 	awaitStatus(c, kind, "version", c.Spec.Version)

@@ -61,7 +61,7 @@ func expandKibana(e *model.Environment, c *model.Component) {
 	oneAtATime(c, replicas, pods)
 	c.RunsPods(catalog.PodSet{Name: "kibana", Replicas: replicas}, c.Pool, c.Path)
 	closeNamespace(e, c)
-	restrictTraffic(e, c, c.Name, pods, list{admit(kibanaPort, clientsOf(e, c, callers...))}, reach(c, httpsPort, elasticsearchPort))
+	restrictTraffic(e, c, c.Name, pods, list{admit(kibanaPort, clientsOf(e, c, callers...))}, reachAs(c, elasticsearchPort))
 
 	const kind = "kibanas.kibana.k8s.elastic.co"
 	awaitStatus(c, kind, "version", c.Spec.Version)

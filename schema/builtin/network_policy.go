@@ -66,11 +66,16 @@ func clientsOf(e *model.Environment, c *model.Component, more ...string) dict {
 	return dict{"namespaceSelector": dict{"matchExpressions": list{named}}}
 }
 
-// reach is the egress of pods that use DNS, their identity and these TCP ports. It names no
+// reach is the egress of pods that use DNS and these TCP ports. It names no
 // peer: the API server and AWS have no labels, and the receiving pods' policies say who may call.
-func reach(c *model.Component, ports ...int) list {
+func reach(ports ...int) list {
 	dns := dict{"protocol": text("UDP"), "port": number(dnsPort)}
-	rules := list{dict{"ports": slices.Concat(list{dns}, tcpPorts(dnsPort), tcpPorts(ports...))}}
+	return list{dict{"ports": slices.Concat(list{dns}, tcpPorts(dnsPort), tcpPorts(ports...))}}
+}
+
+// reachAs is reach for the pods that hold a component's identity. They also call AWS and the API server.
+func reachAs(c *model.Component, ports ...int) list {
+	rules := reach(append([]int{httpsPort}, ports...)...)
 	if c.Identity.Mode == schema.PodIdentity {
 		rules = append(rules, dict{"to": list{dict{"ipBlock": dict{"cidr": text(podIdentityAgent + "/32")}}}, "ports": tcpPorts(80)})
 	}

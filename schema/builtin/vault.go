@@ -76,9 +76,9 @@ func expandVault(e *model.Environment, c *model.Component) {
 	closeNamespace(e, c)
 	restrictTraffic(e, c, "vault", servers,
 		list{admit(vaultPort, clientsOf(e, c), injected), admit(vaultClusterPort, podsLabelled(servers))},
-		reach(c, httpsPort, vaultPort, vaultClusterPort))
+		reachAs(c, vaultPort, vaultClusterPort))
 	// The control plane calls the webhook from addresses that EKS may change.
-	restrictTraffic(e, c, "vault-agent-injector", podsNamed("vault-agent-injector"), list{admit(vaultInjectorPort)}, reach(c, httpsPort))
+	restrictTraffic(e, c, "vault-agent-injector", podsNamed("vault-agent-injector"), list{admit(vaultInjectorPort)}, reach(httpsPort))
 
 	awaitObject(c, "statefulset", "vault", "")
 	if !turnedOff(c, "injector.enabled") {

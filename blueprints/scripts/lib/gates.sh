@@ -96,7 +96,8 @@ wait_for_addon() { wait_until "the addon $1" 900 addon_active diagnose_addon "$1
 diagnose_pods() {
   kube get pods --namespace "$1" -o json | query '.items[] | select(.status.phase != "Succeeded" and (holds("Ready") | not))
     | [(.status.conditions[]? | select(.type == "PodScheduled" and .status != "True")),
-       ((.status.initContainerStatuses[]?, .status.containerStatuses[]?) | .state.waiting // .state.terminated // empty | select(.reason != "Completed"))
+       ((.status.initContainerStatuses[]?, .status.containerStatuses[]?)
+        | (.state.waiting // .state.terminated // empty), (.lastState.terminated | select(.message)) | select(.reason != "Completed"))
        | [.reason // empty, .message // empty] | join(": ")] as $why
     | "Pod \(qualified) is \(.status.phase) and not Ready. \($why | join("; "))"'
   kube get events --namespace "$1" --field-selector type=Warning -o json | jq -r '.items | sort_by(.lastTimestamp)[-10:][]

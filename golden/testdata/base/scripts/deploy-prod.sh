@@ -47,7 +47,7 @@ if applying; then
 fi
 
 if platform_is_due; then
-  deploy_root platform
+  deploy_platform
 fi
 
 finish_deploy

@@ -20,6 +20,19 @@ ADMINS=(
   arn:aws:iam::111111111111:role/platform/deployer
 )
 COMPONENTS=(aws_load_balancer_controller karpenter external_secrets traefik cert_manager external_dns argo_cd checkout inference loki)
+# Mode, component, namespace, service account; then a role made elsewhere, or the IAM user and its Secret.
+IDENTITIES=(
+  'pod-identity aws-load-balancer-controller kube-system aws-load-balancer-controller'
+  'pod-identity karpenter kube-system karpenter'
+  'pod-identity external-secrets external-secrets external-secrets'
+  'none traefik traefik traefik'
+  'pod-identity cert-manager cert-manager cert-manager'
+  'pod-identity external-dns external-dns external-dns'
+  'none argo-cd argocd argocd-server'
+  'pod-identity checkout shop checkout arn:aws:iam::111111111111:role/security/checkout'
+  'pod-identity inference ml inference'
+  'irsa loki observability loki'
+)
 
 start_deploy "$@"
 check_tools
@@ -49,10 +62,11 @@ if applying; then
 fi
 
 if platform_is_due; then
-  deploy_root platform
+  deploy_platform
 fi
 
 if applying && includes platform; then
+  restart_stale_pods
   wait_for_object aws-load-balancer-controller 600 kube-system deployment/aws-load-balancer-controller
   wait_for_object karpenter 600 kube-system deployment/karpenter
   wait_for_object karpenter 600 kube-system ec2nodeclass.karpenter.k8s.aws/apps Ready
@@ -67,6 +81,7 @@ if applying && includes platform; then
   wait_for_object argo-cd 600 argocd deployment/argocd-repo-server
   wait_for_object argo-cd 600 argocd deployment/argocd-server
   wait_for_object loki 900 observability statefulset/loki-write
+  retire_credentials
 fi
 
 finish_deploy

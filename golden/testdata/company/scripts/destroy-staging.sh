@@ -33,6 +33,7 @@ confirm_destroy
 
 clear_cluster
 destroy_platform
+revoke_keys
 
 if includes infrastructure; then
   destroy_infrastructure

@@ -19,6 +19,18 @@ ADMINS=(
   arn:aws:iam::123456789012:role/ops
 )
 COMPONENTS=(cluster_autoscaler traefik cert_manager external_dns argo_cd external_secrets nvidia_device_plugin quotas renderer)
+# Mode, component, namespace, service account; then a role made elsewhere, or the IAM user and its Secret.
+IDENTITIES=(
+  'pod-identity cluster-autoscaler kube-system cluster-autoscaler'
+  'none traefik traefik traefik'
+  'irsa cert-manager cert-manager cert-manager'
+  'static external-dns external-dns external-dns studio-prod-external-dns external-dns-aws-keys'
+  'none argo-cd argocd argocd-server'
+  'pod-identity external-secrets external-secrets external-secrets'
+  'none nvidia-device-plugin nvidia-device-plugin nvidia-device-plugin-service-account'
+  'none quotas render quotas'
+  'static renderer render renderer studio-prod-renderer renderer-aws-keys'
+)
 
 start_deploy "$@"
 check_tools
@@ -46,10 +58,11 @@ if applying; then
 fi
 
 if platform_is_due; then
-  deploy_root platform
+  deploy_platform
 fi
 
 if applying && includes platform; then
+  restart_stale_pods
   wait_for_object cluster-autoscaler 600 kube-system deployment/cluster-autoscaler
   wait_for_object traefik 600 traefik deployment/traefik
   wait_for_object cert-manager 600 cert-manager deployment/cert-manager
@@ -64,6 +77,7 @@ if applying && includes platform; then
   wait_for_object external-secrets 600 external-secrets clustersecretstore.external-secrets.io/parameter-store Ready
   wait_for_object nvidia-device-plugin 600 nvidia-device-plugin daemonset/nvidia-device-plugin
   wait_for_object renderer 600 render deployment/renderer
+  retire_credentials
 fi
 
 finish_deploy

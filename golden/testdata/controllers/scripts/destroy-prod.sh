@@ -32,6 +32,7 @@ confirm_destroy
 
 clear_cluster
 destroy_platform
+revoke_keys
 
 if includes infrastructure; then
   destroy_infrastructure

@@ -19,6 +19,19 @@ ADMINS=(
   arn:aws:iam::123456789012:role/platform
 )
 COMPONENTS=(aws_load_balancer_controller cert_manager eck_operator elasticsearch external_dns filebeat ingress_nginx kibana vault order_api)
+# Mode, component, namespace, service account; then a role made elsewhere, or the IAM user and its Secret.
+IDENTITIES=(
+  'pod-identity aws-load-balancer-controller kube-system aws-load-balancer-controller'
+  'pod-identity cert-manager cert-manager cert-manager'
+  'none eck-operator elastic-system elastic-operator'
+  'static elasticsearch elasticsearch elasticsearch logging-sit-elasticsearch elasticsearch-aws-keys'
+  'irsa external-dns external-dns external-dns'
+  'none filebeat filebeat filebeat'
+  'none ingress-nginx ingress-nginx ingress-nginx'
+  'none kibana kibana kibana'
+  'pod-identity vault vault vault'
+  'pod-identity order-api applications order-api'
+)
 
 start_deploy "$@"
 check_tools
@@ -27,6 +40,7 @@ check_unsaved_state infrastructure platform
 check_account
 check_admin
 check_credentials
+check_build logging-sit-order-api v1.0.0 apps/order-api
 ensure_state_bucket logging-tfstate eu-west-2
 ensure_lock_table logging-locks eu-west-2
 open_roots
@@ -50,10 +64,14 @@ if applying; then
 fi
 
 if platform_is_due; then
-  deploy_root platform
+  push_image logging-sit-order-api v1.0.0 123456789012.dkr.ecr.eu-west-2.amazonaws.com/logging-sit-order-api apps/order-api linux/amd64
+  deploy_platform
 fi
 
 if applying && includes platform; then
+  restart_stale_pods
+  start_vault vault 600 eksgen-vault/logging-sit
+  set_up_vault 'order-api applications order-api order-api/config'
   wait_for_object aws-load-balancer-controller 600 kube-system deployment/aws-load-balancer-controller
   wait_for_object cert-manager 600 cert-manager deployment/cert-manager
   wait_for_object cert-manager 600 cert-manager deployment/cert-manager-webhook
@@ -70,7 +88,8 @@ if applying && includes platform; then
   wait_for_value kibana 600 kibana kibanas.kibana.k8s.elastic.co/kibana '{.status.health}' green
   wait_for_object vault 600 vault statefulset/vault
   wait_for_object vault 600 vault deployment/vault-agent-injector
-  wait_for_object order-api 600 applications deployment/order-api
+  once_it_has_secrets wait_for_object order-api 600 applications deployment/order-api
+  retire_credentials
 fi
 
 finish_deploy

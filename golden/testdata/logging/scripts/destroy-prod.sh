@@ -33,10 +33,12 @@ confirm_destroy
 
 clear_cluster
 destroy_platform
+revoke_keys
 
 if includes infrastructure; then
   destroy_infrastructure
   report_leftovers
+  report_vault_keys eksgen-vault/logging-prod
 fi
 
 finish_destroy

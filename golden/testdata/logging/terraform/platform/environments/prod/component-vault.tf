@@ -355,31 +355,22 @@ resource "helm_release" "vault_manifests" {
           namespace = "vault"
         }
         spec = {
-          egress = [
-            {
-              ports = [
-                {
-                  port     = 53
-                  protocol = "UDP"
-                },
-                {
-                  port     = 53
-                  protocol = "TCP"
-                },
-                {
-                  port     = 443
-                  protocol = "TCP"
-                },
-              ]
-            },
-            {
-              ports = [{
-                port     = 80
+          egress = [{
+            ports = [
+              {
+                port     = 53
+                protocol = "UDP"
+              },
+              {
+                port     = 53
                 protocol = "TCP"
-              }]
-              to = [{ ipBlock = { cidr = "169.254.170.23/32" } }]
-            },
-          ]
+              },
+              {
+                port     = 443
+                protocol = "TCP"
+              },
+            ]
+          }]
           ingress = [{
             ports = [{
               port     = 8080
