@@ -154,9 +154,12 @@ func (f *Folder) specChange(text []byte) (Change, error) {
 	if change.onDisk, err = f.root.Stat(f.SpecName); err != nil {
 		return change, describeFault(f.root, f.SpecName, err)
 	}
-	if change.onDisk.Mode()&0o200 == 0 {
-		return change, fmt.Errorf("%s is read-only", f.SpecName)
+	// A rename would replace a file that the user may not write.
+	file, err := f.root.OpenFile(f.SpecName, os.O_WRONLY, 0)
+	if err != nil {
+		return change, fmt.Errorf("%w; make it writable (chmod u+w) and run the command again", describeFault(f.root, f.SpecName, err))
 	}
+	_ = file.Close()
 	project, err := filepath.EvalSymlinks(f.Dir)
 	if err != nil {
 		return change, err

@@ -124,7 +124,7 @@ func TestTheSpecIsReplacedOnlyWhenThatIsSafe(t *testing.T) {
 		before, meanwhile func(t *testing.T, file string)
 		written           bool
 	}{
-		"read-only":      {before: func(t *testing.T, file string) { noError(t, os.Chmod(file, 0o444)) }},
+		"read-only":      {before: func(t *testing.T, file string) { noError(t, os.Chmod(file, 0o444)) }, written: os.Geteuid() == 0},
 		"a link outside": {before: func(t *testing.T, file string) { link(t, file, filepath.Join(t.TempDir(), "spec")) }},
 		"a link inside":  {before: func(t *testing.T, file string) { link(t, file, file+".real") }, written: true},
 		"saved by an editor meanwhile": {meanwhile: func(t *testing.T, file string) {

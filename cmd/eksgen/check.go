@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/generator/report"
 )
 
@@ -19,17 +18,19 @@ It writes nothing.`,
 		Example: "  eksgen -C infra check --format github",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return c.withPlan(func(folder *generator.Folder, plan *generator.Plan) error {
-				drift := plan.Drift()
-				err := c.report(plan.Spec, slices.Concat(plan.Diagnostics, plan.Stranded), drift...)
-				switch {
-				case err == nil:
-					c.say("The generated files are up to date.")
-				case len(drift) > 0:
-					c.say("%s out of step with %s.", report.Count(len(drift), "file"), folder.SpecName)
-				}
+			plan, specName, err := c.plan()
+			if err != nil {
 				return err
-			})
+			}
+			drift := plan.Drift()
+			err = c.report(plan.Spec, slices.Concat(plan.Diagnostics, plan.Stranded), drift...)
+			switch {
+			case err == nil:
+				c.say("The generated files are up to date.")
+			case len(drift) > 0:
+				c.say("%s out of step with %s.", report.Count(len(drift), "file"), specName)
+			}
+			return err
 		},
 	}
 	c.addFormatFlag(cmd)

@@ -26,27 +26,38 @@ hand, or drop or move a root that may have live resources.`,
 			return nil
 		},
 		RunE: func(_ *cobra.Command, paths []string) error {
-			return c.withPlan(func(folder *generator.Folder, plan *generator.Plan) error {
-				consent := generator.Consent{Prune: prune}
-				if force && len(paths) == 0 {
-					consent.Force = []string{"."}
-				}
-				for _, typed := range paths {
-					path, err := folder.Locate(typed)
-					if err != nil {
-						return err
-					}
-					consent.Force = append(consent.Force, path)
-				}
-				if err := c.apply(plan, consent); err != nil {
-					return err
-				}
+			consent := generator.Consent{Prune: prune}
+			if force && len(paths) == 0 {
+				consent.Force = []string{"."}
+			}
+			plan, err := c.generate(consent, paths)
+			if err == nil {
 				c.listChanges(plan)
-				return nil
-			})
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace edited and foreign files: those under the given paths, or all")
 	cmd.Flags().BoolVar(&prune, "prune", false, "allow dropping a root, or moving its state, account or region")
 	return cmd
+}
+
+func (c *cli) generate(consent generator.Consent, forced []string) (*generator.Plan, error) {
+	folder, err := generator.Open(c.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	for _, typed := range forced {
+		path, err := folder.Locate(typed)
+		if err != nil {
+			return nil, err
+		}
+		consent.Force = append(consent.Force, path)
+	}
+	plan, err := folder.Plan(folder.Spec, c.now())
+	if err != nil {
+		return nil, err
+	}
+	return plan, c.apply(plan, consent)
 }

@@ -31,7 +31,7 @@ The templates:
   logging   adds ingress with TLS and DNS, Vault, Elasticsearch, Kibana and Filebeat`,
 		Example: `  eksgen init demo
   eksgen init shop --account 123456789012 --region eu-west-1 --envs dev,staging,prod \
-    --admin arn:aws:iam::123456789012:role/ops --allow-cidr none`,
+    --admin arn:aws:iam::123456789012:role/ops --allow-cidr "$MY_ADDRESS"`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -48,7 +49,13 @@ func (c *cli) printDiff(diff string) {
 
 func stream(w io.Writer) report.Stream {
 	file, _ := w.(*os.File)
-	return report.Stream{Writer: w, Colour: isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return report.Stream{Writer: w, Colour: isTerminal(file) && wantsColour(os.Getenv, runtime.GOOS)}
+}
+
+func wantsColour(getenv func(string) string, system string) bool {
+	// The old Windows console would print the escape codes.
+	oldConsole := system == "windows" && getenv("WT_SESSION") == "" && getenv("TERM") == ""
+	return getenv("NO_COLOR") == "" && getenv("TERM") != "dumb" && !oldConsole
 }
 
 func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }

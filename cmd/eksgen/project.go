@@ -12,19 +12,16 @@ import (
 	"github.com/eksgen/eksgen/schema"
 )
 
-// withPlan plans the project that -C names, and keeps other runs out of it while use runs.
-// A command that edits the spec calls generator.Open, Folder.Plan and apply itself.
-func (c *cli) withPlan(use func(*generator.Folder, *generator.Plan) error) error {
+// plan compares the project that -C names with its spec, for a command that writes nothing.
+// The lock is gone on return, so output that waits in a pager holds up no other run.
+func (c *cli) plan() (plan *generator.Plan, specName string, err error) {
 	folder, err := generator.Open(c.dir)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
 	defer folder.Close()
-	plan, err := folder.Plan(folder.Spec, c.now())
-	if err != nil {
-		return err
-	}
-	return use(folder, plan)
+	plan, err = folder.Plan(folder.Spec, c.now())
+	return plan, folder.SpecName, err
 }
 
 // apply prints a plan's findings, and then writes all of it, its spec included, or nothing.

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/generator/report"
 )
 
@@ -16,13 +15,15 @@ cycles through your own .tf files, and for edits that a live cluster cannot foll
 		Example: "  eksgen validate --format json",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return c.withPlan(func(folder *generator.Folder, plan *generator.Plan) error {
-				if err := c.report(plan.Spec, plan.Diagnostics); err != nil {
-					return err
-				}
-				c.say("%s is valid: %s, %s.", folder.SpecName, report.Count(len(plan.Project.Environments), "environment"), report.Count(len(plan.Diagnostics), "warning"))
-				return nil
-			})
+			plan, specName, err := c.plan()
+			if err != nil {
+				return err
+			}
+			if err := c.report(plan.Spec, plan.Diagnostics); err != nil {
+				return err
+			}
+			c.say("%s is valid: %s, %s.", specName, report.Count(len(plan.Project.Environments), "environment"), report.Count(len(plan.Diagnostics), "warning"))
+			return nil
 		},
 	}
 	c.addFormatFlag(cmd)

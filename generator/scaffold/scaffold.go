@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/eksgen/eksgen/generator/upgrade"
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
 )
@@ -125,18 +126,7 @@ func (o Options) addonPin(name string) (string, error) {
 	return build.Version, nil
 }
 
-// chartPin takes the newest version that upstream gives for this Kubernetes, or else the newest that is not too new for it.
-func (o Options) chartPin(name string) (string, error) {
-	versions := catalog.Charts()[name].Versions
-	for _, strict := range []bool{true, false} {
-		for _, v := range versions {
-			if v.Min <= o.Kubernetes && (!strict || v.Max == 0 || o.Kubernetes <= v.Max) {
-				return v.Version, nil
-			}
-		}
-	}
-	return "", fmt.Errorf("the catalog has no version of %s for Kubernetes %s", name, o.Kubernetes)
-}
+func (o Options) chartPin(name string) string { return upgrade.ChartPin(name, o.Kubernetes) }
 
 // vpcRange gives each environment a range of its own, so that they can be peered.
 func vpcRange(index int) string { return fmt.Sprintf("10.%d.0.0/16", index%256) }
