@@ -6,7 +6,7 @@ PROGRAMS := $(EKSGEN_TOOLS)/programs/bin
 PARALLEL ?= 12
 RUN ?= .
 
-.PHONY: dist bench test lint e2e tools
+.PHONY: catalog dist bench test lint e2e tools
 
 # Needs only Go.
 test:
@@ -29,6 +29,10 @@ bench:
 # Static binaries for Linux, macOS and Windows in dist/. VERSION=1.2.3 and TARGETS=linux/amd64 are optional.
 dist:
 	@.ci/dist
+
+# Refreshes the embedded facts from AWS, with read-only calls. It needs credentials for any account.
+catalog:
+	go run ./generator/refresh -data schema/catalog/data $(if $(REGIONS),-regions '$(REGIONS)')
 
 tools:
 	@.ci/install-tools >/dev/null

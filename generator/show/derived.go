@@ -35,6 +35,7 @@ func derived(e *model.Environment) []Setting {
 	d.text(state, "bucket", e.State.Bucket)
 	d.text(state, "region", e.State.Region)
 	d.list(state, "keys", []string{e.StateKey(model.Infrastructure), e.StateKey(model.Platform)})
+	d.zones(schema.Path{"network"}, e.Spec.Network.Zones, e.Network.Zones)
 	d.network(&e.Network)
 	d.text(cluster, "name", e.Cluster.Name)
 	d.text(cluster, "role_arn", e.Cluster.Role.ARN)
@@ -42,7 +43,7 @@ func derived(e *model.Environment) []Setting {
 	d.list(cluster, "zones", model.ZoneNames(e.Cluster.Zones))
 	for _, pool := range e.Pools {
 		d.text(pool.Path, "ami_type", pool.AMIType)
-		d.list(pool.Path, "zones", model.ZoneNames(pool.Zones))
+		d.zones(pool.Path, pool.Spec.Zones, pool.Zones)
 		d.text(pool.Path, "role_arn", pool.Role.ARN)
 	}
 	for _, w := range e.Workloads() {
@@ -64,9 +65,17 @@ func derived(e *model.Environment) []Setting {
 	return d
 }
 
+// zones names the zones, beside the count if the spec gives one.
+func (d *derivation) zones(at schema.Path, asked schema.Zones, zones []*model.Zone) {
+	key := "zones"
+	if asked.Count > 0 {
+		key = "chosen_zones"
+	}
+	d.list(at, key, model.ZoneNames(zones))
+}
+
 func (d *derivation) network(n *model.Network) {
 	at := schema.Path{"network"}
-	d.list(at, "zones", model.ZoneNames(n.Zones))
 	if n.ExistingVPC != "" {
 		return
 	}

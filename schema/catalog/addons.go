@@ -69,13 +69,16 @@ func (b Build) RunsOn(version Minor) bool {
 type Builds []Build
 
 // AddonBuilds returns the known builds by add-on name.
-var AddonBuilds = sync.OnceValue(func() map[string]Builds {
+var AddonBuilds = sync.OnceValue(func() map[string]Builds { return ParseBuilds(readCSV("addon-builds.csv")) })
+
+// ParseBuilds reads the rows of addon-builds.csv.
+func ParseBuilds(rows [][]string) map[string]Builds {
 	builds := map[string]Builds{}
-	for _, row := range readCSV("addon-builds.csv") {
+	for _, row := range rows {
 		builds[row[0]] = append(builds[row[0]], Build{row[1], minors(row[2]), minors(row[3]), minors(row[4])})
 	}
 	return builds
-})
+}
 
 // Find looks a build up by its version.
 func (b Builds) Find(version string) (Build, bool) {
