@@ -52,6 +52,7 @@ refusal; and with 2 on bad usage or an I/O error.`,
 		c.showCommand(),
 		c.doctorCommand(),
 		c.adoptCommand(),
+		c.explainCommand(),
 		c.versionCommand(),
 	)
 	return root
