@@ -1,6 +1,6 @@
 # Input: a plan as JSON. Output: one object per finding.
 #   {stop, fix}  the plan must not be applied       {note}    worth knowing
-#   {ask}        a fact to look up, then run again  {resize}  do this before the apply
+#   {ask}        a fact to look up, then run again  {resize}, {drain}  do this before the apply
 # $kinds is the table of resource kinds, $facts the answers so far, and $run
 # holds allow (addresses), caller (an ARN), environment and engine (a command).
 
@@ -19,6 +19,9 @@ def stop($why; $fix): {stop: "\(.address): \($why)", fix: $fix};
 def unless_allowed($why; $fix):
   if .address | IN($run.allow[]) then {note: "\(.address): \($why) Allowed by --allow-replace."}
   else stop($why; $fix + ["To go ahead all the same, add: --allow-replace \(.address | @sh)"]) end;
+def keep($noun):
+  if tainted then ["A deploy without --plan keeps it. By hand: \($run.engine) untaint \(.address | @sh)"]
+  else ["Undo the change in eksgen.yaml, or keep the \($noun) outside the state: \($run.engine) state rm \(.address | @sh)"] end;
 def given($question; f):
   ($facts | add // {}) as $known
   | if $known | has($question) then {answer: $known[$question], subject: .} | f else {ask: $question} end;
@@ -30,16 +33,11 @@ def changes($type): changes | select(.type == $type);
 def deletions:
   changes | select(does("delete")) | $kinds[.type] as $kind | select($kind.guarded)
   | "the plan \(verb) this \($kind.noun)\(cause)" as $what
-  | if tainted then
-      unless_allowed("\($what), because an interrupted run left it tainted.";
-        ["A deploy without --plan keeps it. By hand: \($run.engine) untaint \(.address | @sh)"])
+  | if tainted then unless_allowed("\($what), because an interrupted run left it tainted."; keep($kind.noun))
     elif .type == "aws_eks_cluster" and replaced and (changed(.name) | not) then
       stop("\($what), and two clusters cannot share a name.";
         ["Undo the change in eksgen.yaml. To start afresh, destroy the environment first."])
-    else
-      unless_allowed("\($what)\(if $kind.data then ", and the data that depends on it is lost" else "" end).";
-        ["Undo the change in eksgen.yaml, or keep the \($kind.noun) outside the state: \($run.engine) state rm \(.address | @sh)"])
-    end;
+    else unless_allowed("\($what)\(if $kind.data then ", and the data that depends on it is lost" else "" end)."; keep($kind.noun)) end;
 
 # EKS takes these for plain updates, and refuses or ignores them during the apply.
 def cluster_updates:
@@ -88,6 +86,14 @@ def node_groups:
         ["Deploy the new pool beside the old one, drain the old one's nodes, and only then remove it."])
     end;
 
+# A Karpenter pool has no node group: its instance profile stands for it here.
+def karpenter_pools:
+  changes("aws_iam_instance_profile") | select(only("delete") and .module_address == null and (.name | startswith("node_")))
+  | (.name | sub("^node_+"; "") | gsub("_"; "-")) as $pool
+  | unless_allowed("the plan removes the Karpenter pool \($pool), whose nodes are drained and deleted first.";
+      ["Make sure that another pool, already deployed, can take its pods."]),
+    {drain: $pool};
+
 def budgets:
   rolls | select(tainted | not) | .change.before.node_group_name as $group
   | given("budgets";
@@ -119,17 +125,16 @@ def duplicates:
 def imports:
   changes | select(.change.importing != null) | {note: "\(.address): imported from \(.change.importing.id // "its identity")."};
 
-# A release that has left the spec is known by its description and by what is in
-# the cluster. A tainted one never finished its first install, so it has nothing to lose.
+# A release that has left the spec is known by its description and by what is in the cluster.
 def release_deletions:
-  changes("helm_release") | select(does("delete") and (tainted | not))
+  changes("helm_release") | select(does("delete"))
   | given("holdings";
       .subject.change.before as $release
       | [($release.description // "" | capture("holds (?<what>data and CRDs|data|CRDs)"; "i").what),
          (.answer[] | select(.namespace == $release.namespace and (.release // $release.name) == $release.name) | .what)] as $held
       | select($held != []) | .subject
       | unless_allowed("the plan \(verb) this release\(cause), which holds \($held[:4] | join(", "))\(if $held[4] then " and more" else "" end).";
-          ["Undo the change in eksgen.yaml, or keep the release outside the state: \($run.engine) state rm \(.address | @sh)"]));
+          keep("release")));
 
 def interrupted_releases:
   changes("helm_release") | select(only("create") or only("update"))
@@ -150,6 +155,6 @@ def interrupted_releases:
             ["Import it and deploy again: \($run.engine) import \(.address | @sh) \($last.namespace)/\($last.name)"])
         end);
 
-[imports, deletions, cluster_updates, control_plane_subnets, own_access, node_groups, budgets, sizes,
- duplicates, release_deletions, interrupted_releases]
+[imports, deletions, cluster_updates, control_plane_subnets, own_access, node_groups, karpenter_pools,
+ budgets, sizes, duplicates, release_deletions, interrupted_releases]
 | reduce .[] as $finding ([]; if any(. == $finding) then . else . + [$finding] end) | .[]

@@ -20,6 +20,7 @@ deploy_infrastructure() {
   applying || return 0
   if plan_has infrastructure '.type == "aws_eks_cluster" and .change.actions == ["create"]'; then run_doctor; fi
   confirm "Apply this plan to the infrastructure root of $ENVIRONMENT?"
+  drain_leaving_pools
   remove_leaving_components
   resize_node_groups
   apply_plan infrastructure
@@ -46,6 +47,19 @@ resize_node_groups() {
   make_plan infrastructure
   [ "$(plan_digest infrastructure)" = "$confirmed" ] ||
     die "The plan changed while the node groups were being resized." "Run this again and review it."
+}
+
+pool_claims() { kube get nodeclaims.karpenter.sh --selector "karpenter.sh/nodepool=$1" -o name; }
+
+# Without their role and access entry, a Karpenter pool's nodes could no longer be drained.
+drain_leaving_pools() {
+  local pool
+  for pool in $(findings infrastructure '.drain // empty'); do
+    read_crds
+    [ -n "$(served nodepools.karpenter.sh)" ] || return 0
+    kube delete "nodepool.karpenter.sh/$pool" --ignore-not-found --wait=false >/dev/null
+    wait_until "Karpenter to drain the pool $pool" 1800 none_left diagnose_karpenter pool_claims "$pool"
+  done
 }
 
 # find_leaving_components lists the components that have left the spec and whose identity the plan deletes.

@@ -97,14 +97,14 @@ deploy_root() {
   apply_plan "$1"
 }
 
-# An interrupted create leaves its resource tainted. Replacing it would lose a
-# guarded resource, or fail on its own name where the new one is made first, so
-# it is kept and the plan brings it up to date.
+# An interrupted create leaves its resource tainted. Replacing it could lose
+# data, or fail on its own name where the new one is made first, so it is kept
+# and the plan brings it up to date.
 keep_interrupted_creates() {
   local address type name
   applying || return 0
   from_state "$1" 'objects | select(.status == "tainted" and .deposed == null)
-    | select($kinds[.type].guarded or (.create_before_destroy and (.type | IN("aws_eks_node_group", "aws_launch_template") | not)))
+    | select($kinds[.type].guarded or .type == "helm_release" or (.create_before_destroy and (.type | IN("aws_eks_node_group", "aws_launch_template") | not)))
     | [.type, .attributes.addon_name // "-", .address] | join(" ")' --argjson kinds "$(resource_kinds)" >"$WORK/tainted"
   while read -r type name address <&3; do
     ! is_one_of "$address" ${ALLOWED[@]+"${ALLOWED[@]}"} || continue

@@ -97,6 +97,14 @@ func (p *Process) Await(text string) {
 	}
 }
 
+// AwaitOutput waits until what the command has printed passes a test. The test fails if it ends first.
+func (p *Process) AwaitOutput(passes func(output string) bool) {
+	p.t.Helper()
+	if !p.until(func() bool { return passes(p.Output()) }) {
+		p.t.Fatalf("%s ended too soon:\n%s", p.name, p.Output())
+	}
+}
+
 // until waits for a condition, and reports false if the command ends without it.
 func (p *Process) until(condition func() bool) bool {
 	for !condition() {

@@ -99,6 +99,14 @@ a node group needs a successor:
     - "stop: aws_eks_node_group.gone: the plan deletes this node group with no successor to take its pods."
     - "stop: aws_eks_node_group.last: the plan deletes this node group with no successor to take its pods."
 
+a Karpenter pool is drained first:
+  changes:
+    aws_iam_instance_profile.bastion: { actions: [delete] }
+    aws_iam_instance_profile.node_spot_apps: { actions: [delete] }
+  want:
+    - "stop: aws_iam_instance_profile.node_spot_apps: the plan removes the Karpenter pool spot-apps, whose nodes are drained and deleted first."
+    - "drain: spot-apps"
+
 a roll asks for budgets once:
   changes: &rolls
     aws_eks_node_group.a: { actions: [update], before: { node_group_name: a-1, launch_template: [{ version: "1" }] }, after: { launch_template: [{}] } }
@@ -155,7 +163,6 @@ imports are shown, and guarded like the rest:
 
 releases that hold data or CRDs:
   changes:
-    helm_release.failed: { actions: [delete, create], action_reason: replace_because_tainted, before: { name: db, namespace: shop } }
     helm_release.db: { actions: [delete], before: { name: db, namespace: shop } }
     helm_release.operator: { actions: [delete], before: { name: operator, namespace: system } }
     helm_release.vault: { actions: [delete, create], before: { name: vault, namespace: vault, description: Holds data } }
