@@ -21,6 +21,10 @@ lint: tools
 e2e: tools
 	go test -tags e2e -count=1 -timeout 45m -parallel $(PARALLEL) -run '$(RUN)' ./golden/e2e/...
 
+# Renders the built-ins through their upstream charts. CHARTS holds a folder for each, at the pinned version.
+test-charts: tools
+	CHARTS="$(abspath $(CHARTS))" go test -tags charts -count=1 -timeout 30m -run '^TestCharts$$/$(RUN)' ./golden/e2e
+
 # Times every offline command. TERRAMATE=/path/to/terramate adds that comparison.
 bench:
 	CGO_ENABLED=0 go build -o bin/eksgen ./cmd/eksgen
