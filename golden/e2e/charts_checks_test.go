@@ -122,3 +122,16 @@ func checkGates(t *testing.T, c *model.Component, objects []manifest) {
 		}
 	}
 }
+
+// checkMirrored proves the values that the manual gives for a mirror.
+func checkMirrored(t *testing.T, objects []manifest) {
+	for _, object := range objects {
+		for _, pod := range object.pods {
+			for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+				if !strings.Contains(container.Image, ".dkr.ecr.") {
+					t.Errorf("%s %s pulls %s, which an isolated VPC cannot reach", object.Kind, object.Metadata.Name, container.Image)
+				}
+			}
+		}
+	}
+}

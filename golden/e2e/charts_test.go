@@ -94,6 +94,9 @@ func (k *chartCluster) test(t *testing.T, env *model.Environment, c *model.Compo
 	checkReplicas(t, c, fromChart)
 	checkBudgets(t, all)
 	checkGates(t, c, all)
+	if env.Network.Isolated {
+		checkMirrored(t, all)
+	}
 }
 
 // standIn has the form of what AWS would give.
@@ -223,6 +226,8 @@ type podTemplate struct {
 		ServiceAccountName string            `yaml:"serviceAccountName"`
 		NodeSelector       map[string]string `yaml:"nodeSelector"`
 		Tolerations        []struct{ Key, Operator string }
+		Containers         []struct{ Image string }
+		InitContainers     []struct{ Image string } `yaml:"initContainers"`
 	}
 }
 

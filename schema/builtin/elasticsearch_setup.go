@@ -40,7 +40,7 @@ func setUpElasticsearch(e *model.Environment, c *model.Component, settings *elas
 				"retention": dict{"expire_after": days(snapshots.KeepDays), "min_count": number(1)},
 			})))
 	}
-	labels := podsNamed(c.Name+"-setup")
+	labels := podsNamed(c.Name + "-setup")
 	template := dict{
 		// With the identity in it, the repository is verified again after a change of mode.
 		"metadata": dict{"labels": labels, "annotations": identityPodAnnotations(c)},

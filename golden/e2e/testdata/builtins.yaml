@@ -1,4 +1,4 @@
-# Every built-in on a tainted pool, in every identity mode and in three partitions.
+# Every built-in on a tainted pool, in every identity mode, in three partitions and from a mirror.
 version: 1
 project: all
 
@@ -38,6 +38,7 @@ defaults:
     aws-ebs-csi-driver: { version: v1.67.0-eksbuild.1 }
   buckets:
     data:
+    snapshots:
   components:
     aws-load-balancer-controller: { version: 3.5.0, pool: tools, service_account: own-lbc }
     karpenter: { version: 1.14.1, pool: tools, service_account: own-karpenter }
@@ -54,6 +55,15 @@ defaults:
       service_account: own-argo
       permissions: { buckets: { data: write } }
       settings: { repository: "https://git.example.com/all.git", host: argocd }
+    vault: { version: 0.34.1, pool: tools, service_account: own-vault }
+    eck-operator: { version: 3.5.0, pool: tools, service_account: own-operator }
+    elasticsearch: { version: 9.6.0, pool: tools, service_account: own-search, settings: { snapshots: { bucket: snapshots } } }
+    kibana: { version: 9.6.0, pool: tools, service_account: own-kibana, settings: { host: kibana } }
+    filebeat: { version: 9.6.0, service_account: own-beat }
+    shop:
+      pool: tools
+      permissions: { buckets: { data: read } }
+      app: { image: "123456789012.dkr.ecr.eu-west-1.amazonaws.com/shop:1.0.0", port: 8080, health: /, host: shop, vault_secrets: [shop/config] }
 
 environments:
   pod-identity:
@@ -69,9 +79,11 @@ environments:
       external-dns: *irsa
       external-secrets: *irsa
       argo-cd: *irsa
+      vault: *irsa
+      elasticsearch: *irsa
+      shop: *irsa
   static:
     region: cn-northwest-1
-    network: { nat: none }
     components:
       aws-load-balancer-controller: &static { identity: static }
       karpenter: *static
@@ -82,7 +94,29 @@ environments:
       external-dns: *static
       external-secrets: *static
       argo-cd: *static
+      vault: *static
+      elasticsearch: *static
+      shop: *static
   nginx:
     components:
       aws-load-balancer-controller: { enabled: false }
       traefik: { enabled: false }
+  isolated:
+    network: { nat: none }
+    components:
+      aws-load-balancer-controller: &mirrored { values: { image: { repository: &image 123456789012.dkr.ecr.eu-west-1.amazonaws.com/mirror } } }
+      cluster-autoscaler: *mirrored
+      external-dns: *mirrored
+      nvidia-device-plugin: *mirrored
+      karpenter: { values: { controller: { image: { repository: *image } } } }
+      traefik: { values: { image: { registry: *image } } }
+      ingress-nginx: { values: { global: { image: { registry: *image } } } }
+      cert-manager: { values: { imageRegistry: *image } }
+      external-secrets: { values: { global: { repository: *image } } }
+      argo-cd: { values: { global: { image: { repository: *image } }, dex: { image: { repository: *image } }, redis: { image: { repository: *image } } } }
+      vault: &absent { enabled: false }
+      eck-operator: *absent
+      elasticsearch: *absent
+      kibana: *absent
+      filebeat: *absent
+      shop: *absent
