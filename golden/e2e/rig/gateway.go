@@ -126,9 +126,7 @@ func (r *Rig) hold(pattern string, actFirst bool) *Hold {
 func (h *Hold) Await(p *Process) {
 	p.t.Helper()
 	h.process = p
-	select {
-	case <-h.reached:
-	case <-p.done:
+	if p.await(h.reached); p.ended() {
 		p.t.Fatalf("%s ended before the held call:\n%s", p.name, p.Output())
 	}
 }

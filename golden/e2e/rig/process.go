@@ -80,10 +80,28 @@ func (s *Shell) start(command ...string) (*Process, error) {
 // Wait waits for the command's end.
 func (p *Process) Wait() Result {
 	p.t.Helper()
-	<-p.done
+	p.await(nil)
 	state := p.command.ProcessState
 	p.t.Logf("%.120s: exit %d, %.1fs of CPU", p.name, state.ExitCode(), (state.UserTime() + state.SystemTime()).Seconds())
 	return Result{Stdout: p.stdout.String(), Output: p.Output(), Code: state.ExitCode()}
+}
+
+// await waits for an event or the command's end. Shortly before the test binary would time out,
+// which shows no output and removes no folder, it fails the test.
+func (p *Process) await(event <-chan struct{}) {
+	p.t.Helper()
+	var timeout <-chan time.Time
+	if t, ok := p.t.(*testing.T); ok {
+		if deadline, set := t.Deadline(); set {
+			timeout = time.After(time.Until(deadline) - 15*time.Second)
+		}
+	}
+	select {
+	case <-event:
+	case <-p.done:
+	case <-timeout:
+		p.t.Fatalf("%s is still running at the test's deadline:\n%s", p.name, p.Output())
+	}
 }
 
 // Output returns both streams so far.

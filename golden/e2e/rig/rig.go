@@ -78,6 +78,13 @@ func New(t testing.TB) *Rig {
 			request.SetURL(&url.URL{Scheme: "http", Host: address})
 			request.Out.Header.Del("Expect")
 		},
+		// A crash of moto's would only come again, and the provider retries a 500 for an hour.
+		ModifyResponse: func(response *http.Response) error {
+			if response.StatusCode == http.StatusInternalServerError {
+				response.StatusCode = http.StatusBadRequest
+			}
+			return nil
+		},
 		Transport: &http.Transport{DisableKeepAlives: true, DisableCompression: true},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
 			http.Error(w, err.Error(), http.StatusBadGateway)
