@@ -3,6 +3,7 @@ package tf
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -10,7 +11,7 @@ import (
 
 const commentWidth = 96
 
-// printer collects one flat run of tokens, which hclwrite then indents and aligns.
+// printer collects one flat run of tokens, which hclwrite then indents and spaces.
 // That is twice as fast as its Body API. Whatever fits on a line is a single token.
 type printer struct {
 	tokens []hclwrite.Token
@@ -18,6 +19,9 @@ type printer struct {
 	depth  int
 	// fresh holds at the start of a body and after a comment, where no blank line goes; owed says that one is due.
 	fresh, owed bool
+	lines       int   // how many newline tokens there are
+	run         []int // the tokens that name the attributes of consecutive lines
+	runEnd      int   // the token after the last of those lines
 }
 
 var printers = sync.Pool{New: func() any { return new(printer) }}
@@ -26,8 +30,9 @@ var printers = sync.Pool{New: func() any { return new(printer) }}
 func Render(body Body) []byte {
 	p := printers.Get().(*printer)
 	defer printers.Put(p)
-	*p = printer{tokens: p.tokens[:0], text: p.text[:0], fresh: true}
+	*p = printer{tokens: p.tokens[:0], text: p.text[:0], run: p.run[:0], fresh: true}
 	p.body(body)
+	p.align()
 
 	tokens := make(hclwrite.Tokens, len(p.tokens))
 	for i := range p.tokens {
@@ -46,7 +51,10 @@ func (p *printer) emit(kind hclsyntax.TokenType, text string) {
 
 func (p *printer) word(text string) { p.emit(hclsyntax.TokenIdent, text) }
 
-func (p *printer) newline() { p.emit(hclsyntax.TokenNewline, "\n") }
+func (p *printer) newline() {
+	p.emit(hclsyntax.TokenNewline, "\n")
+	p.lines++
+}
 
 // mark emits punctuation, whose token type is the character itself.
 func (p *printer) mark(kind hclsyntax.TokenType) { p.emit(kind, string(rune(kind))) }
@@ -117,12 +125,47 @@ func (p *printer) block(block Block) {
 }
 
 func (p *printer) attribute(name string, value Expr) {
+	start, line := len(p.tokens), p.lines
 	p.word(name)
-	p.mark(hclsyntax.TokenEqual)
+	p.emit(unalignedEqual, "=")
 	if !p.heredoc(value) {
 		p.expr(value)
 	}
+	if p.lines == line {
+		if start != p.runEnd {
+			p.align()
+		}
+		p.run, p.runEnd = append(p.run, start), len(p.tokens)+1
+	}
 	p.newline()
+}
+
+// unalignedEqual is spaced like an equals sign, but hclwrite does not align it. Its own
+// alignment takes a 4 KB buffer for each name, which doubled the time of a whole run.
+const unalignedEqual = hclsyntax.TokenFatArrow
+
+// align pads the equals signs of a run to one column, as fmt does.
+func (p *printer) align() {
+	widest := 0
+	for _, name := range p.run {
+		widest = max(widest, columns(&p.tokens[name]))
+	}
+	for _, name := range p.run {
+		start := len(p.text)
+		for range widest - columns(&p.tokens[name]) {
+			p.text = append(p.text, ' ')
+		}
+		p.text = append(p.text, '=')
+		p.tokens[name+1].Bytes = p.text[start:]
+	}
+	p.run = p.run[:0]
+}
+
+func columns(token *hclwrite.Token) int {
+	if utf8.RuneCount(token.Bytes) == len(token.Bytes) {
+		return len(token.Bytes)
+	}
+	return hclwrite.Tokens{token}.Columns()
 }
 
 // heredoc prints text of several lines, where the caller will end the line after it.
