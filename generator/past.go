@@ -121,15 +121,15 @@ func (p past) neverDeployed(e *model.Environment) bool {
 
 // compareWithPast returns the changes that would strand live resources, and
 // reports into each environment's Source those that the deploy guard would stop.
-func compareWithPast(listings []*listing, environments map[string]*model.Environment, specName string) schema.Diagnostics {
+func compareWithPast(listings []*listing, specName string) schema.Diagnostics {
 	var stranded []schema.Diagnostics
 	told := map[string]bool{}
 	for _, l := range listings {
-		root, e := past(l.changes), environments[l.dir]
-		if !l.isRoot() || len(root) == 0 || told[path.Base(l.dir)] || root.neverDeployed(e) {
+		root, e := past(l.changes), l.environment
+		if !isRoot(l.dir) || len(root) == 0 || told[path.Base(l.dir)] || root.neverDeployed(e) {
 			continue
 		}
-		found, strands := root.strands(l, e, specName)
+		found, strands := root.strands(l, specName)
 		if strands {
 			stranded = append(stranded, schema.Diagnostics{found})
 			told[path.Base(l.dir)] = true
@@ -140,11 +140,11 @@ func compareWithPast(listings []*listing, environments map[string]*model.Environ
 	return schema.Combine(stranded...)
 }
 
-func (p past) strands(l *listing, e *model.Environment, specName string) (schema.Diagnostic, bool) {
+func (p past) strands(l *listing, specName string) (schema.Diagnostic, bool) {
 	found := schema.Diagnostic{Severity: schema.Error, File: l.dir}
 	name := path.Base(l.dir)
 	isBootstrap := path.Dir(l.dir) == bootstrapRoots
-	if len(l.wanted) == 0 {
+	if l.unwanted {
 		found.Code = "root-dropped"
 		found.Message = fmt.Sprintf("The spec no longer has the environment %s. Without its roots, whatever is deployed would run on, and be billed, with nothing to destroy it.", name)
 		found.Fix = fmt.Sprintf("If it is deployed, run scripts/destroy-%s.sh first. Then run eksgen generate --prune.", name)
@@ -179,7 +179,7 @@ func (p past) strands(l *listing, e *model.Environment, specName string) (schema
 		if isBootstrap {
 			found.Fix = "If its roles are deployed, copy the root's state to the new place (aws s3 cp). Then run eksgen generate --prune."
 		}
-		if e != nil {
+		if e := l.environment; e != nil {
 			at := e.Source.Locate(move.at)
 			found.File, found.Line, found.Column, found.Environments = specName, at.Line, at.Column, []string{e.Name}
 		}

@@ -3,14 +3,12 @@ package generator
 import (
 	"bytes"
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/eksgen/eksgen/generator/cycles"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
 	"github.com/eksgen/eksgen/schema/rules"
@@ -50,11 +48,7 @@ func (f *Folder) Plan(spec []byte, today time.Time) (*Plan, error) {
 	if p.Project, p.Diagnostics = validate(f.SpecName, spec, today); p.Diagnostics.HasErrors() {
 		return p, nil
 	}
-	files, err := Render(p.Project)
-	if err != nil {
-		return nil, err
-	}
-	listings, err := f.survey(files)
+	listings, err := f.survey(p.Project)
 	if err != nil {
 		return nil, err
 	}
@@ -62,49 +56,22 @@ func (f *Folder) Plan(spec []byte, today time.Time) (*Plan, error) {
 		p.Changes = append(p.Changes, l.changes...)
 		p.litter = append(p.litter, l.litter...)
 		p.first = p.first && !l.inUse
+		l.reportCycles(p.Project)
 	}
 	slices.SortFunc(p.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
-	environments := byRoot(p.Project)
-	p.Stranded = compareWithPast(listings, environments, f.SpecName)
-	f.findCycles(p.Project, listings, environments)
+	p.Stranded = compareWithPast(listings, f.SpecName)
 	p.Diagnostics = rules.Findings(p.Project)
 	return p, nil
 }
 
-func byRoot(project *model.Project) map[string]*model.Environment {
-	environments := map[string]*model.Environment{}
-	for _, e := range project.Environments {
-		environments[e.Dir(model.Infrastructure)], environments[e.Dir(model.Platform)] = e, e
-	}
-	return environments
-}
-
-// findCycles reports, into the Sources, loops through the user's own files.
-func (f *Folder) findCycles(project *model.Project, listings []*listing, environments map[string]*model.Environment) {
-	found := make([]schema.Diagnostics, len(listings))
-	_ = inParallel(listings, func(i int, l *listing) error {
-		if !l.isRoot() || len(l.wanted) == 0 {
-			return nil
+// reportCycles puts a root's findings in a Source, where ignore applies to them.
+func (l *listing) reportCycles(project *model.Project) {
+	for _, found := range l.cycles {
+		source := project.Source
+		if e := l.environment; e != nil {
+			source, found.Environments = e.Source, []string{e.Name}
 		}
-		found[i] = cycles.Find(cycles.Root{Project: f.Dir, Dir: l.dir, Engine: project.Spec.Engine, Own: l.own, Generated: func() map[string][]byte {
-			texts := map[string][]byte{}
-			for _, file := range l.wanted {
-				if path.Ext(file.Path) == ".tf" {
-					texts[path.Base(file.Path)] = Seal(file)
-				}
-			}
-			return texts
-		}})
-		return nil
-	})
-	for i, l := range listings {
-		for _, loop := range found[i] {
-			source := project.Source
-			if e := environments[l.dir]; e != nil {
-				source, loop.Environments = e.Source, []string{e.Name}
-			}
-			source.Diagnostics = append(source.Diagnostics, loop)
-		}
+		source.Diagnostics = append(source.Diagnostics, found)
 	}
 }
 

@@ -1,18 +1,15 @@
 package generator
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/eksgen/eksgen/blueprints"
+	"github.com/eksgen/eksgen/generator/cycles"
+	"github.com/eksgen/eksgen/schema/model"
 )
 
 // Where generated files live. Nothing else in a project is looked at.
@@ -25,32 +22,78 @@ var (
 
 const bootstrapRoots = "terraform/bootstrap"
 
-// listing is what one folder holds, set against what the spec gives for it.
-type listing struct {
-	dir     string
-	wanted  []blueprints.File
-	changes []Change
-	own     []string // the names of the user's files
-	litter  []string // the paths of temporary files that a killed run left
-	inUse   bool     // eksgen has written here before
+func isRoot(dir string) bool { return slices.Contains(rootParents, path.Dir(dir)) }
+
+// survey renders the project and compares the folder with it. An environment's roots are
+// compared as soon as they are rendered, so that only the text that differs stays in memory.
+func (f *Folder) survey(project *model.Project) ([]*listing, error) {
+	shared, err := renderShared(project)
+	if err != nil {
+		return nil, err
+	}
+	roots, rest := make([][]*listing, len(project.Environments)), make([][]blueprints.File, len(project.Environments))
+	err = inParallel(project.Environments, func(i int, e *model.Environment) error {
+		files, err := renderEnvironment(e)
+		if err != nil {
+			return err
+		}
+		wanted := byFolder(files)
+		for _, dir := range slices.Sorted(maps.Keys(wanted)) {
+			if !isRoot(dir) {
+				rest[i] = append(rest[i], wanted[dir]...)
+				continue
+			}
+			l, err := f.list(dir, wanted[dir], project.Spec.Engine)
+			if err != nil {
+				return err
+			}
+			l.environment = e
+			roots[i] = append(roots[i], l)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	listings, wanted := slices.Concat(roots...), byFolder(append(shared, slices.Concat(rest...)...))
+	dirs := map[string]bool{}
+	for _, dir := range slices.AppendSeq(append(f.existingRoots(), flatHomes...), maps.Keys(wanted)) {
+		dirs[dir] = true
+	}
+	for _, l := range listings {
+		delete(dirs, l.dir)
+	}
+	others, err := mapParallel(slices.Sorted(maps.Keys(dirs)), func(dir string) (*listing, error) {
+		return f.list(dir, wanted[dir], project.Spec.Engine)
+	})
+	return append(listings, others...), err
 }
 
-func (l *listing) isRoot() bool { return slices.Contains(rootParents, path.Dir(l.dir)) }
-
-// survey compares the folder with the files that the spec gives.
-func (f *Folder) survey(files []blueprints.File) ([]*listing, error) {
-	wanted := map[string][]blueprints.File{}
-	for _, dir := range append(f.existingRoots(), flatHomes...) {
-		wanted[dir] = nil
-	}
+func byFolder(files []blueprints.File) map[string][]blueprints.File {
+	folders := map[string][]blueprints.File{}
 	for _, file := range files {
 		dir := path.Dir(file.Path)
-		wanted[dir] = append(wanted[dir], file)
+		folders[dir] = append(folders[dir], file)
 	}
-	return mapParallel(slices.Sorted(maps.Keys(wanted)), func(dir string) (*listing, error) {
-		l := &listing{dir: dir, wanted: wanted[dir]}
-		return l, l.read(f.root)
-	})
+	return folders
+}
+
+func (f *Folder) list(dir string, wanted []blueprints.File, engine string) (*listing, error) {
+	l := &listing{dir: dir, unwanted: len(wanted) == 0}
+	if err := l.read(f.root, wanted); err != nil || l.unwanted || !isRoot(dir) {
+		return l, err
+	}
+	l.cycles = cycles.Find(cycles.Root{Project: f.Dir, Dir: dir, Engine: engine, Own: l.own, Generated: func() map[string][]byte {
+		texts := map[string][]byte{}
+		for _, file := range wanted {
+			if path.Ext(file.Path) == ".tf" {
+				texts[path.Base(file.Path)] = Seal(file)
+			}
+		}
+		return texts
+	}})
+	return l, nil
 }
 
 func (f *Folder) existingRoots() (dirs []string) {
@@ -63,132 +106,4 @@ func (f *Folder) existingRoots() (dirs []string) {
 		}
 	}
 	return dirs
-}
-
-func (l *listing) read(project *os.Root) error {
-	onDisk := map[string]fs.FileInfo{}
-	dir, err := project.OpenRoot(l.dir)
-	switch {
-	case err == nil:
-		defer dir.Close()
-		if onDisk, err = list(dir); err != nil {
-			return describeFault(project, l.dir, err)
-		}
-	case len(l.wanted) == 0:
-		return nil
-	case !errors.Is(err, fs.ErrNotExist):
-		return describeFault(project, l.dir, err)
-	}
-	for _, file := range l.wanted {
-		name := path.Base(file.Path)
-		if err := l.compare(dir, file, onDisk[name]); err != nil {
-			return describeFault(project, file.Path, err)
-		}
-		delete(onDisk, name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(onDisk)) {
-		if err := l.sortOut(dir, onDisk[name]); err != nil {
-			return describeFault(project, path.Join(l.dir, name), err)
-		}
-	}
-	return nil
-}
-
-// compare notes how a file that the spec gives differs from what is on disk.
-func (l *listing) compare(dir *os.Root, file blueprints.File, onDisk fs.FileInfo) error {
-	if onDisk == nil && dir != nil {
-		// The file system may ignore case, and have it under another spelling.
-		onDisk, _ = dir.Lstat(path.Base(file.Path))
-	}
-	change := Change{Path: file.Path, Want: Seal(file), executable: file.Executable, onDisk: onDisk}
-	if err := change.load(dir); err != nil {
-		return err
-	}
-	if change.Kind = change.classify(); change.Kind != current {
-		l.changes = append(l.changes, change)
-	}
-	l.inUse = l.inUse || change.Kind != Missing && change.Kind != Foreign
-	return nil
-}
-
-// sortOut decides whose a file is that the spec does not give.
-func (l *listing) sortOut(dir *os.Root, onDisk fs.FileInfo) error {
-	name := onDisk.Name()
-	change := Change{Path: path.Join(l.dir, name), Kind: current, onDisk: onDisk}
-	if isTemporary(name) {
-		l.litter = append(l.litter, change.Path)
-		return nil
-	}
-	if l.dir != "." && hasHeader(dir, onDisk) {
-		if err := change.load(dir); err != nil {
-			return err
-		}
-		change.Kind = change.classifyUnwanted()
-	}
-	if change.Kind == current {
-		l.own = append(l.own, name)
-	} else {
-		l.changes = append(l.changes, change)
-	}
-	return nil
-}
-
-func list(dir *os.Root) (map[string]fs.FileInfo, error) {
-	file, err := dir.Open(".")
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	infos, err := file.Readdir(-1)
-	byName := make(map[string]fs.FileInfo, len(infos))
-	for _, info := range infos {
-		byName[info.Name()] = info
-	}
-	return byName, err
-}
-
-// load reads the file on disk. A link is never followed.
-func (c *Change) load(dir *os.Root) error {
-	if c.onDisk == nil || !c.onDisk.Mode().IsRegular() {
-		return nil
-	}
-	text, err := readStart(dir, path.Base(c.Path), c.onDisk.Size())
-	c.Have = withoutCRLF(text)
-	return err
-}
-
-// hasHeader spares reading the whole of a file that is the user's.
-func hasHeader(dir *os.Root, file fs.FileInfo) bool {
-	const headerWithin = 4096
-	if !file.Mode().IsRegular() || !slices.Contains(generatedTypes, path.Ext(file.Name())) {
-		return false
-	}
-	start, _ := readStart(dir, file.Name(), min(file.Size(), headerWithin))
-	return bytes.Contains(start, []byte(marker))
-}
-
-func readStart(dir *os.Root, name string, size int64) ([]byte, error) {
-	file, err := dir.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text := make([]byte, size)
-	_, err = io.ReadFull(file, text)
-	return text, err
-}
-
-// describeFault gives an I/O error its path in the project, or names the link that caused it.
-func describeFault(project *os.Root, file string, err error) error {
-	for dir := file; dir != "."; dir = path.Dir(dir) {
-		if target, notLink := project.Readlink(dir); notLink == nil {
-			if _, unusable := project.Stat(dir); unusable != nil {
-				return Refuse("%s is a symbolic link to %s, and eksgen follows only relative links to what is inside the project; put the real thing in its place", dir, target)
-			}
-		}
-	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return fmt.Errorf("%s: %w", file, err)
 }

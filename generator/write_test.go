@@ -176,8 +176,7 @@ func TestEveryGeneratedFileHasAHome(t *testing.T) {
 		files, err := Render(project)
 		noError(t, err)
 		for _, file := range files {
-			l := listing{dir: path.Dir(file.Path)}
-			if !l.isRoot() && !slices.Contains(flatHomes, l.dir) || !slices.Contains(generatedTypes, path.Ext(file.Path)) {
+			if dir := path.Dir(file.Path); !isRoot(dir) && !slices.Contains(flatHomes, dir) || !slices.Contains(generatedTypes, path.Ext(file.Path)) {
 				t.Errorf("%s: %s", name, file.Path)
 			}
 		}
