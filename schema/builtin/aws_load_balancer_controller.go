@@ -43,11 +43,6 @@ func expandLoadBalancerController(e *model.Environment, c *model.Component) {
 	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations"})
 	if c.Identity.Mode == schema.StaticKeys {
 		c.Chart.Values["envFrom"] = list{dict{"secretRef": dict{"name": text(c.Identity.Secret)}}}
-		if c.Namespace != systemNamespace {
-			e.Source.Error("identity-unsupported", c.Path.To("identity"),
-				"Every other release waits for this controller, which would wait for static keys that can be put in its namespace only after the apply.",
-				"Use pod-identity or irsa, or leave it in kube-system.")
-		}
 	}
 	// Its finalizers would hold every load balancer's Service for ever.
 	c.Chart.HoldsCRDs = true

@@ -52,7 +52,7 @@ func expandCertManager(e *model.Environment, c *model.Component) {
 			"resources":                 requests("10m", "32Mi"),
 		},
 	})
-	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "extraEnv", StartsWithoutKeys: true})
+	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "extraEnv"})
 	c.Chart.HoldsCRDs = true
 	name := fullname(c, c.Name)
 	c.PodSets = []catalog.PodSet{

@@ -9,6 +9,8 @@ import (
 	"github.com/eksgen/eksgen/schema/value"
 )
 
+const systemNamespace = "kube-system"
+
 // setValues lays values over those that the component's chart already has.
 func setValues(c *model.Component, values dict) { c.Chart.Values = value.Merge(c.Chart.Values, values) }
 

@@ -95,7 +95,6 @@ func TestControllersCheckTheirSettings(t *testing.T) {
 		{"internal needs none", existingVPC + "components: { traefik: { version: 41.3.0 } }", ""},
 		{"retired", "components: { ingress-nginx: { version: 4.15.1 } }", "retired-component"},
 		{"a tag that breaks the list", "tags: { note: 'a: b' }\ncomponents: { aws-load-balancer-controller: { version: 3.5.0 } }", "untagged-load-balancer"},
-		{"keys too late", "components: { aws-load-balancer-controller: { version: 3.5.0, identity: static, namespace: lb } }", "identity-unsupported"},
 		{"records without a zone", "dns: { zone_id: null }\ncomponents: { external-dns: { version: 1.21.1 } }", "missing-key"},
 		{"cert-manager alone", "dns: { zone_id: null }\ncomponents: { cert-manager: { version: v1.21.1 } }", ""},
 		{"an issuer without a zone", "dns: { zone_id: null }\ncomponents: { cert-manager: { version: v1.21.1, settings: { issuer: staging } } }", "missing-key"},
@@ -200,21 +199,6 @@ func TestUserValuesKeepWhatAControllerNeeds(t *testing.T) {
 	})
 	if got := c.Gates[0].String(); got != "deployment/dns" {
 		t.Errorf("the gate is %s", got)
-	}
-}
-
-func TestHelmNeverWaitsForStaticKeys(t *testing.T) {
-	env := soundClusterWith(t, `components:
-  cluster-autoscaler: { version: 9.59.0, identity: static }
-  cert-manager: { version: v1.21.1, identity: static }
-  external-dns: { version: 1.21.1, identity: static }`)
-	for name, noWait := range map[string]bool{"cluster-autoscaler": false, "cert-manager": false, "external-dns": true} {
-		if got := env.Component(name).Chart.NoWait; got != noWait {
-			t.Errorf("%s: NoWait is %t", name, got)
-		}
-	}
-	if env := asJSON(t, env.Component("cert-manager").Chart.Values["extraEnv"]); strings.Count(env, `"optional":true`) != 2 {
-		t.Errorf("cert-manager could not start before its keys: %s", env)
 	}
 }
 

@@ -64,7 +64,7 @@ func expandExternalSecrets(e *model.Environment, c *model.Component) {
 		"webhook":        dict{"resources": requests("10m", "32Mi")},
 		"certController": dict{"resources": requests("10m", "64Mi")},
 	})
-	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "extraEnv", StartsWithoutKeys: true})
+	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "extraEnv"})
 	c.Chart.HoldsCRDs = true
 	name := fullname(c, c.Name)
 	c.PodSets = []catalog.PodSet{

@@ -54,13 +54,7 @@ type identityKeys struct {
 	ServiceAccount string // a map of create, name and annotations
 	PodAnnotations string
 	Env            string // a list, as in a container; empty where the chart has none
-	// StartsWithoutKeys lets pods start before their static keys exist, for a
-	// chart whose webhook the rest of the apply needs. The script restarts them.
-	StartsWithoutKeys bool
 }
-
-// systemNamespace exists before the platform root is applied, so static keys can be put there first.
-const systemNamespace = "kube-system"
 
 // wireIdentity gives a chart's pods the component's service account and credentials, in any mode.
 func wireIdentity(e *model.Environment, c *model.Component, keys identityKeys) {
@@ -75,16 +69,8 @@ func wireCredentials(e *model.Environment, c *model.Component, keys identityKeys
 		return
 	}
 	values.Set(keys.PodAnnotations, identityPodAnnotations(c))
-	env := awsEnv(e, c)
-	if c.Identity.Mode == schema.StaticKeys && c.Namespace != systemNamespace {
-		c.Chart.NoWait = !keys.StartsWithoutKeys
-		for _, item := range env {
-			if secret, ok := item.(dict).Get("valueFrom.secretKeyRef").(dict); ok && keys.StartsWithoutKeys {
-				secret["optional"] = yes
-			}
-		}
-	}
 	if keys.Env != "" {
+		env := awsEnv(e, c)
 		values.Set(keys.Env, env)
 		extendList(c, keys.Env, env)
 	}
