@@ -7,9 +7,7 @@ resource "helm_release" "external_dns" {
 
   timeout     = 600
   max_history = 10
-
-  # Its pods become Ready only after a later step of the deploy script, which waits for them.
-  wait = false
+  atomic      = true
 
   values = [yamlencode({
     domainFilters = ["studio.example.com"]
