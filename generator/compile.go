@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/eksgen/eksgen/blueprints"
+	"github.com/eksgen/eksgen/blueprints/bootstrap"
 	"github.com/eksgen/eksgen/blueprints/infrastructure"
 	"github.com/eksgen/eksgen/blueprints/pages"
 	"github.com/eksgen/eksgen/blueprints/platform"
 	"github.com/eksgen/eksgen/blueprints/scripts"
+	"github.com/eksgen/eksgen/blueprints/workflows"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/builtin"
 	"github.com/eksgen/eksgen/schema/model"
@@ -50,11 +52,30 @@ func Render(project *model.Project) ([]blueprints.File, error) {
 
 func renderShared(project *model.Project) ([]blueprints.File, error) {
 	jsonSchema, err := json.MarshalIndent(schema.JSONSchema(builtin.Library().SettingsTypes()), "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	pipelines, err := renderPipelines(project)
 	return slices.Concat(
 		[]blueprints.File{{Path: SchemaFile, Body: append(jsonSchema, '\n')}},
 		scripts.Shared(project),
 		platform.Charts(project),
+		pipelines,
 	), err
+}
+
+func renderPipelines(project *model.Project) ([]blueprints.File, error) {
+	if project.GitHub() == nil {
+		return nil, nil
+	}
+	roots, err := mapParallel(project.ByAccount(), func(environments []*model.Environment) ([]blueprints.File, error) {
+		return bootstrap.Root(project.GitHub(), environments).Files()
+	})
+	if err != nil {
+		return nil, err
+	}
+	files, err := workflows.Files(project)
+	return append(files, slices.Concat(roots...)...), err
 }
 
 func renderEnvironment(env *model.Environment) ([]blueprints.File, error) {

@@ -24,7 +24,7 @@ type builder struct {
 
 // Root builds the platform root.
 func Root(env *model.Environment) *tf.Root {
-	engines, registries := terraform.WithLockFiles, privateRegistries(env)
+	engines, registries := terraform.WithLockFiles, env.ChartRegistries()
 	providers := []terraform.Provider{{Name: "helm", Version: env.Providers.Helm}, {Name: "kubernetes", Version: env.Providers.Kubernetes}}
 	if len(registries) > 0 {
 		engines, providers = terraform.WithEphemerals, slices.Insert(providers, 0, terraform.Provider{Name: "aws", Version: env.Providers.AWS})

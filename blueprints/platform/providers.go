@@ -1,8 +1,6 @@
 package platform
 
 import (
-	"slices"
-
 	"github.com/eksgen/eksgen/blueprints/tf"
 	"github.com/eksgen/eksgen/schema/model"
 )
@@ -44,17 +42,4 @@ func (b *builder) registryLogins(file *tf.File, registries []model.ECRHost) tf.L
 		logins = append(logins, tf.Object{tf.Str("url", "oci://"+registry.Host), tf.Attr("username", token.Attr("user_name")), tf.Attr("password", token.Attr("password"))})
 	}
 	return logins
-}
-
-// privateRegistries lists the ECR registries that charts come from.
-func privateRegistries(env *model.Environment) []model.ECRHost {
-	var hosts []model.ECRHost
-	for _, component := range env.Components {
-		for _, release := range component.Releases {
-			if host, private := model.ParseECRHost(release.Repository); private && !slices.Contains(hosts, host) {
-				hosts = append(hosts, host)
-			}
-		}
-	}
-	return hosts
 }

@@ -61,23 +61,25 @@ type account struct {
 }
 
 func planBootstrap(project *model.Project) bootstrap {
-	plan, accounts := bootstrap{Project: project}, map[string]*account{}
-	for _, e := range project.Environments {
-		shared := accounts[e.Account]
-		if shared == nil {
-			shared = &account{First: e, planned: map[string]bool{}}
-			accounts[e.Account], plan.Accounts = shared, append(plan.Accounts, shared)
-			plan.Targets = append(plan.Targets, e.Account)
+	plan := bootstrap{Project: project}
+	for _, environments := range project.ByAccount() {
+		shared := &account{First: environments[0], planned: map[string]bool{}}
+		for _, e := range environments {
+			shared.Environments = append(shared.Environments, e.Name)
+			shared.once("ensure_state_bucket", e.State.Bucket, e.State.Region)
+			if e.State.LockTable != "" {
+				shared.once("ensure_lock_table", e.State.LockTable, e.State.Region)
+			}
+			for _, role := range e.ServiceLinkedRoles() {
+				shared.once("ensure_service_linked_role", role.Service, role.Name)
+			}
 		}
-		plan.Targets = append(plan.Targets, e.Name)
-		shared.Environments = append(shared.Environments, e.Name)
-		shared.once("ensure_state_bucket", e.State.Bucket, e.State.Region)
-		if e.State.LockTable != "" {
-			shared.once("ensure_lock_table", e.State.LockTable, e.State.Region)
+		if ci := shared.First.CI; ci != nil {
+			shared.once("ensure_github_provider", model.GitHubIssuer, ci.Audience)
+			shared.once("deploy_ci_roles")
 		}
-		for _, role := range e.ServiceLinkedRoles() {
-			shared.once("ensure_service_linked_role", role.Service, role.Name)
-		}
+		plan.Accounts = append(plan.Accounts, shared)
+		plan.Targets = append(append(plan.Targets, shared.First.Account), shared.Environments...)
 	}
 	return plan
 }

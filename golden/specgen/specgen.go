@@ -44,6 +44,7 @@ func Spec(seed uint64) []byte {
 	w.addons(version)
 	w.components(isolated, karpenter)
 	w.line("environments:\n  %s:\n  prod: { protect: true }", w.pick("dev", "1", "eu-2"))
+	w.line("ci: %s", w.maybe(`{ github: { repository: acme/platform, eksgen: { git: "https://git.example.com/eksgen.git", ref: v0.1.0 } } }`))
 	return []byte(w.String())
 }
 
@@ -114,9 +115,10 @@ func (w *writer) components(isolated, karpenter bool) {
 		builtin("aws-load-balancer-controller", identity())
 		builtin(w.pick("traefik", "ingress-nginx"), "")
 		builtin("cert-manager", identity())
+		builtin("vault", identity())
 		w.line("    api: { app: { registry: api, tag: v1, port: 8080, host: api } }")
 	}
-	for _, name := range []string{"external-dns", "external-secrets", "vault"} {
+	for _, name := range []string{"external-dns", "external-secrets"} {
 		if w.IntN(3) == 0 {
 			builtin(name, identity())
 		}

@@ -17,6 +17,7 @@ const ClusterAdmin = "cluster-admin"
 var accessPolicies = map[string]string{
 	ClusterAdmin: "AmazonEKSClusterAdminPolicy",
 	"admin":      "AmazonEKSAdminPolicy",
+	adminView:    "AmazonEKSAdminViewPolicy",
 	"edit":       "AmazonEKSEditPolicy",
 	"view":       "AmazonEKSViewPolicy",
 }
@@ -42,8 +43,9 @@ func (e *Environment) resolveAccess() {
 		e.Access = append(e.Access, &Access{Name: name, Path: at, Principal: e.ExpandText(spec.Principal, at), Role: spec.Role, Namespaces: spec.Namespaces, Groups: spec.Groups})
 	}
 	if e.AssumeRole != "" {
-		e.admit("assume_role", e.AssumeRole, schema.Path{"assume_role"})
+		e.admit("assume_role", e.AssumeRole, ClusterAdmin, schema.Path{"assume_role"})
 	}
+	e.resolveCI()
 	for _, entry := range e.Access {
 		entry.Label = e.principalLabel(entry.Principal)
 		if policy := accessPolicies[entry.Role]; policy != "" {
@@ -53,14 +55,14 @@ func (e *Environment) resolveAccess() {
 	slices.SortStableFunc(e.Access, func(a, b *Access) int { return cmp.Compare(a.Label, b.Label) })
 }
 
-// admit makes a principal a cluster admin, in the entry that it already has if there is one.
-func (e *Environment) admit(name, principal string, at schema.Path) {
+// admit gives a principal a role in the whole cluster, in the entry that it already has if there is one.
+func (e *Environment) admit(name, principal, role string, at schema.Path) {
 	entry := find(e.Access, func(a *Access) bool { return a.Principal == principal })
 	if entry == nil {
 		entry = &Access{Name: name, Path: at, Principal: principal}
 		e.Access = append(e.Access, entry)
 	}
-	entry.Role, entry.Namespaces = ClusterAdmin, nil
+	entry.Role, entry.Namespaces = role, nil
 }
 
 // principalLabel is kind_name, with the account if it is another. Users cannot

@@ -73,6 +73,7 @@ type Environment struct {
 	Addons     []*Addon
 	Components []*Component // each after those it needs
 	Namespaces []Namespace
+	CI         *CI // nil without ci.github
 
 	references map[string]value.Value
 }

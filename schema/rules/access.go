@@ -20,6 +20,9 @@ func checkAccess(e *model.Environment) {
 	// IAM names are unique whatever their path or case.
 	holders := map[[3]string]*model.Access{}
 	for _, entry := range e.Access {
+		if entry.Path[0] == "ci" { // eksgen's own
+			continue
+		}
 		if spec := e.Spec.Access[entry.Name]; spec != nil && entry.Path[0] == "access" {
 			checkGrant(e, schema.Path{"access", entry.Name}, spec)
 		}

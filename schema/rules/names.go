@@ -88,7 +88,7 @@ func namesOf(e *model.Environment) []name {
 	add := func(kind *nameKind, text string, entry schema.Path, key string) {
 		names = append(names, name{kind, text, entry, key})
 	}
-	for _, role := range []model.Role{e.Network.FlowLogRole, e.Cluster.Role} {
+	for _, role := range append([]model.Role{e.Network.FlowLogRole, e.Cluster.Role}, e.CI.Roles()...) {
 		if role.Name != "" {
 			add(roleName, role.Name, nil, "")
 		}

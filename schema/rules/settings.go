@@ -18,22 +18,7 @@ var (
 	isIAMPath    = pattern(`/|/[!-~]{1,510}/`)
 	isTableName  = pattern(`[\w.-]{3,255}|arn:[\w-]+:dynamodb:[\w-]+:\d{12}:table/[\w.-]{3,255}`)
 	isHostedZone = pattern(`Z[A-Z0-9]{1,31}`)
-	isRepository = pattern(`[\w-]+/[\w.-]+`)
-	isBranch     = pattern(`[^\x00-\x20~^:?*\[\\/-][^\x00-\x20~^:?*\[\\]*`)
 )
-
-func checkPipelines(p *model.Project) {
-	if p.Spec.CI == nil || p.Spec.CI.GitHub == nil {
-		return
-	}
-	github, at := p.Spec.CI.GitHub, schema.Path{"ci", "github"}
-	if !isRepository(github.Repository) || strings.HasSuffix(github.Repository, ".git") {
-		invalid(p.Source, at.To("repository"), github.Repository, "the CI roles would trust no repository, or too many", "Write it as owner/name.")
-	}
-	if !isBranch(github.Branch) || strings.Contains(github.Branch, "..") {
-		invalid(p.Source, at.To("branch"), github.Branch, "git allows no such branch", "Name one branch, such as main.")
-	}
-}
 
 func checkSettings(e *model.Environment) {
 	if e.Spec.Account == model.ExampleAccount {

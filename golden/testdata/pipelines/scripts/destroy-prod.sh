@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Destroys prod. It is safe to run again after any failure. --help lists the flags.
+
+# lib.sh reads the variables that are set here.
+# shellcheck disable=SC1091,SC2034
+
+# shellcheck source-path=SCRIPTDIR source=lib.sh
+. "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh" || exit
+
+PROJECT=store
+ENVIRONMENT=prod
+ENGINE=tofu
+PARTITION=aws
+ACCOUNT=210987654321
+REGION=eu-west-1
+CLUSTER=store-prod
+ASSUME_ROLE=arn:aws:iam::210987654321:role/deployer
+ADMINS=(
+  arn:aws:iam::210987654321:role/deployer
+  arn:aws:iam::210987654321:role/ops
+  arn:aws:iam::210987654321:role/store-prod-ci-apply
+)
+
+start_destroy "$@"
+refuse_protected
+check_tools
+check_unsaved_state infrastructure platform
+check_account
+check_admin
+check_credentials
+find_deployment store-tfstate-210987654321-eu-west-1 eu-west-1
+reach_cluster
+check_data
+confirm_destroy
+
+clear_cluster
+destroy_platform
+
+if includes infrastructure; then
+  destroy_infrastructure
+  report_leftovers
+fi
+
+finish_destroy

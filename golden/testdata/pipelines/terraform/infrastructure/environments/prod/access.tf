@@ -1,0 +1,63 @@
+resource "aws_eks_access_entry" "role_deployer" {
+  cluster_name      = aws_eks_cluster.this.name
+  principal_arn     = "arn:aws:iam::210987654321:role/deployer"
+  kubernetes_groups = []
+}
+
+resource "aws_eks_access_policy_association" "role_deployer" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_eks_access_entry.role_deployer.principal_arn
+  policy_arn    = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
+
+  access_scope {
+    type = "cluster"
+  }
+}
+
+resource "aws_eks_access_entry" "role_ops" {
+  cluster_name      = aws_eks_cluster.this.name
+  principal_arn     = "arn:aws:iam::210987654321:role/ops"
+  kubernetes_groups = []
+}
+
+resource "aws_eks_access_policy_association" "role_ops" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_eks_access_entry.role_ops.principal_arn
+  policy_arn    = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
+
+  access_scope {
+    type = "cluster"
+  }
+}
+
+resource "aws_eks_access_entry" "role_store-prod-ci-apply" {
+  cluster_name      = aws_eks_cluster.this.name
+  principal_arn     = "arn:aws:iam::210987654321:role/store-prod-ci-apply"
+  kubernetes_groups = []
+}
+
+resource "aws_eks_access_policy_association" "role_store-prod-ci-apply" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_eks_access_entry.role_store-prod-ci-apply.principal_arn
+  policy_arn    = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
+
+  access_scope {
+    type = "cluster"
+  }
+}
+
+resource "aws_eks_access_entry" "role_store-prod-ci-review" {
+  cluster_name      = aws_eks_cluster.this.name
+  principal_arn     = "arn:aws:iam::210987654321:role/store-prod-ci-review"
+  kubernetes_groups = []
+}
+
+resource "aws_eks_access_policy_association" "role_store-prod-ci-review" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_eks_access_entry.role_store-prod-ci-review.principal_arn
+  policy_arn    = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSAdminViewPolicy"
+
+  access_scope {
+    type = "cluster"
+  }
+}

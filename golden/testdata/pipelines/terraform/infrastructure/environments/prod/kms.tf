@@ -1,0 +1,125 @@
+resource "aws_kms_key" "cluster" {
+  description             = "store-prod: Kubernetes API data"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # Roles get the key through their own IAM policies.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Sid       = "DelegateToIAM"
+      Effect    = "Allow"
+      Principal = { AWS = "arn:aws:iam::210987654321:root" }
+      Action    = "kms:*"
+      Resource  = "*"
+    }]
+  })
+
+  tags = { Name = "store-prod-cluster" }
+}
+
+resource "aws_kms_alias" "cluster" {
+  name          = "alias/store-prod-cluster"
+  target_key_id = aws_kms_key.cluster.key_id
+}
+
+resource "aws_kms_key" "logs" {
+  description             = "store-prod: control-plane and flow logs"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # The log groups' ARNs are written out, since references to them would be a cycle.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      {
+        Sid       = "DelegateToIAM"
+        Effect    = "Allow"
+        Principal = { AWS = "arn:aws:iam::210987654321:root" }
+        Action    = "kms:*"
+        Resource  = "*"
+      },
+      {
+        Sid       = "EncryptLogGroups"
+        Effect    = "Allow"
+        Principal = { Service = "logs.eu-west-1.amazonaws.com" }
+        Action = [
+          "kms:Encrypt",
+          "kms:Decrypt",
+          "kms:ReEncrypt*",
+          "kms:GenerateDataKey*",
+          "kms:Describe*",
+        ]
+        Resource = "*"
+        Condition = {
+          ArnEquals = {
+            "kms:EncryptionContext:aws:logs:arn" = [
+              "arn:aws:logs:eu-west-1:210987654321:log-group:/aws/eks/store-prod/cluster",
+              "arn:aws:logs:eu-west-1:210987654321:log-group:/aws/vpc/store-prod/flow-logs",
+            ]
+          }
+        }
+      },
+    ]
+  })
+
+  tags = { Name = "store-prod-logs" }
+}
+
+resource "aws_kms_alias" "logs" {
+  name          = "alias/store-prod-logs"
+  target_key_id = aws_kms_key.logs.key_id
+}
+
+resource "aws_kms_key" "volumes" {
+  description             = "store-prod: node disks and persistent volumes"
+  enable_key_rotation     = true
+  deletion_window_in_days = 30
+
+  # Auto Scaling launches the nodes, and its service-linked role can get the key only here. The
+  # role must already exist; the deploy script sees to that.
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      {
+        Sid       = "DelegateToIAM"
+        Effect    = "Allow"
+        Principal = { AWS = "arn:aws:iam::210987654321:root" }
+        Action    = "kms:*"
+        Resource  = "*"
+      },
+      {
+        Sid    = "UseVolumeKey"
+        Effect = "Allow"
+        Principal = {
+          AWS = "arn:aws:iam::210987654321:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+        }
+        Action = [
+          "kms:Encrypt",
+          "kms:Decrypt",
+          "kms:ReEncrypt*",
+          "kms:GenerateDataKey*",
+          "kms:DescribeKey",
+        ]
+        Resource = "*"
+      },
+      {
+        Sid    = "GrantVolumeKey"
+        Effect = "Allow"
+        Principal = {
+          AWS = "arn:aws:iam::210987654321:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+        }
+        Action    = "kms:CreateGrant"
+        Resource  = "*"
+        Condition = { Bool = { "kms:GrantIsForAWSResource" = "true" } }
+      },
+    ]
+  })
+
+  tags = { Name = "store-prod-volumes" }
+}
+
+resource "aws_kms_alias" "volumes" {
+  name          = "alias/store-prod-volumes"
+  target_key_id = aws_kms_key.volumes.key_id
+}
