@@ -108,46 +108,6 @@ func (a *add) optsOut(e *model.Environment, w wish) bool {
 	return written && !w.presentIn(e)
 }
 
-// grant writes a wish, and then what it needs.
-func (a *add) grant(w wish) error {
-	// An environment that blanks its whole section does not inherit the first write, and gets its own in the second.
-	for _, viaDefaults := range []bool{len(a.Environments) == 0, false} {
-		if err := a.write(w, viaDefaults); err != nil {
-			return err
-		}
-	}
-	for _, need := range a.needs(w) {
-		if err := a.grant(need); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (a *add) needs(w wish) []wish {
-	var needs []wish
-	if known := builtin.Library().Builtins[w.name]; w.section == components {
-		for _, name := range known.Addons {
-			needs = append(needs, wish{addons, name, "", w.name, w.environments})
-		}
-		for _, name := range known.Requires {
-			needs = append(needs, wish{components, name, "", w.name, w.environments})
-		}
-	}
-	agent := wish{section: addons, name: catalog.PodIdentityAgent, neededBy: w.name}
-	for _, e := range a.environments {
-		if slices.Contains(w.environments, e.Name) && slices.ContainsFunc(e.Workloads(), func(workload *model.Workload) bool {
-			return slices.Equal(workload.Path, w.path()) && workload.Identity.Mode == schema.PodIdentity
-		}) {
-			agent.environments = append(agent.environments, e.Name)
-		}
-	}
-	if len(agent.environments) > 0 && w.name != agent.name {
-		needs = append(needs, agent)
-	}
-	return needs
-}
-
 // write gives the entry to the environments that lack it or its pin, and leaves the others as they are.
 func (a *add) write(w wish, viaDefaults bool) error {
 	var lacking []*model.Environment
@@ -173,14 +133,10 @@ func (a *add) write(w wish, viaDefaults bool) error {
 		return nil
 	}
 	a.place(w, lacking, pins, viaDefaults)
-	after, err := a.commit(&a.outcome)
-	if err != nil {
+	if err := a.advance(w, func(environment string) bool { return pins[environment].pin != "" }); err != nil {
 		return err
 	}
-	err = prove(a.project, after, func(environment string, at schema.Path, _ value.Value) bool {
-		return pins[environment].pin != "" && len(at) > 2 && slices.Equal(at[:2], w.path())
-	})
-	for _, e := range after.environments {
+	for _, e := range a.environments {
 		if chosen := pins[e.Name]; chosen.pin != "" && w.section.pinIn(e, w.name) == chosen.pin {
 			if w.neededBy != "" {
 				chosen.reason = "needed by " + w.neededBy
@@ -189,8 +145,7 @@ func (a *add) write(w wish, viaDefaults bool) error {
 			a.outcome.note(chosen.note)
 		}
 	}
-	a.project = after
-	return err
+	return nil
 }
 
 func (a *add) place(w wish, lacking []*model.Environment, pins map[string]choice, viaDefaults bool) {

@@ -3,13 +3,11 @@ package upgrade
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
-	"github.com/eksgen/eksgen/schema/rules"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -28,9 +26,11 @@ type bump struct {
 	*project
 	outcome Outcome
 	moving  map[*model.Environment]bool
-	arrived map[*model.Environment]bool // those that were at the version already
 	pins    map[string]*pin
 	order   []*pin
+	// arrived lists those that were at the version already; arrivedBefore counts them for each other one.
+	arrived       []*model.Environment
+	arrivedBefore map[*model.Environment]int
 }
 
 var kubernetes = schema.Path{"kubernetes"}
@@ -41,7 +41,7 @@ func (request Bump) Apply(text []byte) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bump{Bump: request, project: before, outcome: Outcome{Spec: text}, moving: map[*model.Environment]bool{}, arrived: map[*model.Environment]bool{}, pins: map[string]*pin{}}
+	b := &bump{Bump: request, project: before, outcome: Outcome{Spec: text}, moving: map[*model.Environment]bool{}, arrivedBefore: map[*model.Environment]int{}, pins: map[string]*pin{}}
 	if err := b.selectEnvironments(); err != nil || len(b.moving) == 0 {
 		return &b.outcome, err
 	}
@@ -70,17 +70,19 @@ func (b *bump) selectEnvironments() error {
 	}
 	for _, e := range b.environments {
 		if e.Kubernetes == b.To && !pinsLag(e) {
-			b.arrived[e] = true
+			b.arrived = append(b.arrived, e)
+		} else {
+			b.arrivedBefore[e] = len(b.arrived)
 		}
 	}
 	allAhead := !slices.ContainsFunc(asked, func(e *model.Environment) bool { return e.Kubernetes <= b.To })
 	for _, e := range asked {
-		switch {
+		switch _, pending := b.arrivedBefore[e]; {
 		case e.Kubernetes > b.To && (allAhead || len(b.Environments) > 0):
 			return generator.Refuse("%s is at Kubernetes %s, and bump never goes back to %s", e.Name, e.Kubernetes, b.To)
 		case e.Kubernetes < b.To-1:
 			return generator.Refuse("%s is at Kubernetes %s, and EKS upgrades one minor version at a time; run eksgen bump --k8s %s, deploy, and repeat", e.Name, e.Kubernetes, e.Kubernetes+1)
-		case e.Kubernetes <= b.To && !b.arrived[e]:
+		case e.Kubernetes <= b.To && pending:
 			if err := b.Market.admit(e, b.To); err != nil {
 				return err
 			}
@@ -95,10 +97,7 @@ func pinsLag(e *model.Environment) bool {
 	if proxy := addons.pinIn(e, catalog.KubeProxy); below(proxy, e.Kubernetes.String()) && !sameLine(proxy, e.Kubernetes.String()) {
 		return true
 	}
-	rules.Check(e, time.Time{}) // the date decides warnings only
-	return slices.ContainsFunc(e.Source.Diagnostics, func(found schema.Diagnostic) bool {
-		return found.Code == "addon-incompatible" || found.Code == "chart-incompatible"
-	})
+	return breaks(e, "addon-incompatible", "chart-incompatible")
 }
 
 func versionPath(entry schema.Path) schema.Path { return entry.To("version") }
@@ -165,20 +164,16 @@ func (b *bump) nextChart(e *model.Environment, name, current string) choice {
 
 // proven returns the pin of the last environment before e that has arrived, or else of the first after it.
 func (b *bump) proven(e *model.Environment, pinIn func(*model.Environment) string) choice {
-	var found choice
-	passed := false
-	for _, peer := range b.environments {
-		if passed = passed || peer == e; passed && found.pin != "" {
-			break
+	before := b.arrivedBefore[e]
+	for i := range b.arrived {
+		if i < before {
+			i = before - 1 - i
 		}
-		if !b.arrived[peer] {
-			continue
-		}
-		if pin := pinIn(peer); pin != "" {
-			found = choice{pin: pin, reason: "as in " + peer.Name}
+		if pin := pinIn(b.arrived[i]); pin != "" {
+			return choice{pin: pin, reason: "as in " + b.arrived[i].Name}
 		}
 	}
-	return found
+	return choice{}
 }
 
 // prove checks, on the resolved environments, that each has its chosen pins and is otherwise as it was.

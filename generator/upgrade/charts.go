@@ -66,8 +66,12 @@ func (c chart) next(current string, proven choice) choice {
 			continue
 		}
 		chosen := choice{pin: release.Version, reason: "supports " + c.version.String()}
+		chosen.note = fmt.Sprintf("Read the upgrade notes of %s from %s to %s.", c.name, current, release.Version)
 		if skips(current, release.Version) {
-			chosen.note = fmt.Sprintf("%s passes over releases between %s and %s: read upstream's upgrade notes, which may ask for steps in between.", c.name, current, release.Version)
+			chosen.note += " They may ask for steps in between."
+		}
+		if !release.Rendered {
+			chosen.note += " The values that eksgen sets were checked against another release."
 		}
 		return chosen
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/generator/show"
@@ -13,6 +14,7 @@ import (
 	"github.com/eksgen/eksgen/schema/builtin"
 	"github.com/eksgen/eksgen/schema/edit"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/rules"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -99,10 +101,16 @@ func (p *project) commit(outcome *Outcome) (*project, error) {
 		return nil, generator.Refuse("%w; make the change by hand", err)
 	}
 	for _, line := range result.Detached {
-		outcome.note(fmt.Sprintf("The alias on line %d was replaced by the value that it had, which is not meant to change.", line))
+		outcome.note(fmt.Sprintf("The alias on line %d would no longer have given the right value, so the value is now written out.", line))
 	}
 	outcome.Spec = result.Text
 	return open(result.Text)
+}
+
+// breaks reports whether an environment breaks any of the rules.
+func breaks(e *model.Environment, codes ...string) bool {
+	rules.Check(e, time.Time{}) // the date decides warnings only
+	return slices.ContainsFunc(e.Source.Diagnostics, func(found schema.Diagnostic) bool { return slices.Contains(codes, found.Code) })
 }
 
 // prove refuses unless each difference between two resolved specs was meant. Absent is nil.

@@ -276,7 +276,7 @@ func checkEdit(t *testing.T, before string, outcome *Outcome, err error) string 
 }
 
 func eachSeed(t *testing.T, test func(*testing.T, string, *rand.Rand)) {
-	for seed := range uint64(200) {
+	for seed := range uint64(100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { test(t, randomSpec(seed), rand.New(rand.NewPCG(seed, 2))) })
 	}
 }

@@ -56,6 +56,7 @@ func elasticsearch() *model.Builtin {
 		Requires:       []string{eckOperatorName},
 		Addons:         []string{catalog.EBSDriver},
 		Settings:       reflect.TypeFor[elasticsearchSettings](),
+		Single:         dict{"node_sets": dict{"default": dict{"roles": texts("master", "data", "ingest"), "count": number(1)}}},
 		Prepare: func(e *model.Environment, c *model.Component) {
 			snapshots := model.SettingsOf[elasticsearchSettings](c).Snapshots
 			if snapshots == nil {

@@ -36,6 +36,7 @@ func vault() *model.Builtin {
 		Requires:       []string{certManagerName},
 		Addons:         []string{catalog.EBSDriver},
 		Settings:       reflect.TypeFor[vaultSettings](),
+		Single:         dict{"replicas": number(1)},
 		Prepare: func(e *model.Environment, c *model.Component) {
 			c.Identity.Allow(model.Allow("Unseal", "kms:Encrypt", "kms:Decrypt", "kms:DescribeKey").OnValue(e.Key(model.VaultKey).ARN))
 			e.Network.Calls("kms")

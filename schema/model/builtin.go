@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/value"
 )
 
 // Builtin is a component that eksgen knows. It expands into what a user could
@@ -20,6 +21,8 @@ type Builtin struct {
 	Addons []string
 	// Settings is the spec struct for its settings key, if it has one.
 	Settings reflect.Type
+	// Single holds the settings for one replica, which add writes where the usual number does not fit.
+	Single value.Map
 	// Prepare, if set, runs before the identity mode is settled. It grants what the
 	// component needs in AWS, and may add to Needs. Every component is declared by then.
 	Prepare func(*Environment, *Component)
