@@ -106,6 +106,7 @@ func TestDeploySurvivesBadDays(t *testing.T) {
 	s.stage("a replaced cluster and a deleted bucket", guardStops)
 	s.stage("a moved pin and a changed instance type", changedInstanceType)
 	s.stage("a minimum above the live size", raisedMinimum)
+	s.stage("a state that cannot be saved", unsavedState)
 	s.stage("destroy with data and a slow load balancer", destroyWithData)
 }
 
@@ -199,6 +200,23 @@ func raisedMinimum(s site) {
 `)
 	s.respec("min: 3", "min: 4", "max: 3", "max: 5")
 	inOrder(s.t, s.project.Must(deployInfrastructure()...), "first goes from 3 to 4 nodes", "Apply complete", "4 of 4 nodes are Ready")
+}
+
+func unsavedState(s site) {
+	s.respec("keep_images: 10", "keep_images: 20")
+	undo := s.Intercept("s3:PutObject", func(call rig.Call, next http.Handler) http.Handler {
+		if strings.Contains(call.Path, ".tflock") {
+			return next
+		}
+		return rig.Error(http.StatusForbidden, "AccessDenied", "Access Denied")
+	})
+	output := s.project.Fails(deployInfrastructure()...)
+	undo()
+	recovery := regexp.MustCompile(`Save it: +(.*)\n +Then remove it: (.*)`).FindStringSubmatch(output)
+	if recovery == nil {
+		s.t.Fatalf("no way out in:\n%s", output)
+	}
+	s.project.Must("bash", "-c", recovery[1]+" && "+recovery[2])
 }
 
 func destroyWithData(s site) {

@@ -76,7 +76,7 @@ destroy_platform() {
     step "The cluster is gone: forgetting what ran in it"
     from_state platform 'objects | select(.type | test("^(kubernetes|helm)_")) | .address' >"$WORK/gone"
     while IFS= read -r address; do gone+=("$address"); done <"$WORK/gone"
-    [ -z "${gone[*]-}" ] || engine platform state rm -backup="$WORK/backup" "${gone[@]}"
+    [ -z "${gone[*]-}" ] || quietly clean-up platform state rm -backup="$WORK/backup" "${gone[@]}"
     read_state platform
     state_has platform true || return 0
   fi

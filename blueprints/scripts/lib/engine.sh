@@ -81,11 +81,15 @@ init_root() {
   engine_failed "$root" init
 }
 
+# quietly WHAT ROOT COMMAND [ARGUMENT...] shows the engine's messages only if it fails.
+quietly() {
+  engine "${@:2}" 2>"$WORK/quiet.log" && return
+  tee "$WORK/engine.log" <"$WORK/quiet.log" >&2
+  engine_failed "$2" "$1"
+}
+
 read_state() {
-  engine "$1" state pull -no-color >"$WORK/$1.state.json" 2>"$WORK/engine.log" || {
-    cat "$WORK/engine.log" >&2
-    engine_failed "$1" "state read"
-  }
+  quietly "state read" "$1" state pull -no-color >"$WORK/$1.state.json"
   [ -s "$WORK/$1.state.json" ] || echo '{}' >"$WORK/$1.state.json"
 }
 

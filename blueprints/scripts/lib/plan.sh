@@ -10,7 +10,7 @@ make_plan() {
   logged "$root" plan "$lock" -detailed-exitcode -out="$WORK/$root.plan" "$@" || status=$?
   case $status in
     0) ;;
-    2) engine "$root" show -json "$WORK/$root.plan" >"$WORK/$root.plan.json" ;;
+    2) quietly plan "$root" show -json "$WORK/$root.plan" >"$WORK/$root.plan.json" ;;
     *) engine_failed "$root" plan ;;
   esac
 }
@@ -80,7 +80,7 @@ apply_plan() {
 # The providers time out on an addon or a node group without saying why.
 diagnose_apply() {
   local name
-  [ "$1" = infrastructure ] && read_state "$1" || return 0
+  [ "$1" = infrastructure ] && engine "$1" state pull >"$WORK/$1.state.json" 2>/dev/null || return 0
   for name in $(from_state "$1" 'objects | select(.type == "aws_eks_addon" and .status == "tainted") | .attributes.addon_name'); do
     diagnose_addon "$name"
   done
@@ -113,9 +113,6 @@ keep_interrupted_creates() {
       aws_eks_addon) wait_until "the interrupted creation of $name" 1200 addon_settled diagnose_addon "$name" ;;
     esac
     note "Keeping $address, which an interrupted run left tainted"
-    engine "$1" untaint -no-color -lock-timeout="${POLL_SECONDS}s" "$address" >"$WORK/engine.log" 2>&1 || {
-      cat "$WORK/engine.log" >&2
-      engine_failed "$1" untaint
-    }
+    quietly untaint "$1" untaint -no-color -lock-timeout="${POLL_SECONDS}s" "$address" >/dev/null
   done 3<"$WORK/tainted"
 }
