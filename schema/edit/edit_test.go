@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -99,6 +100,30 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, err := run(text, "c.a.x=new"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestNoKeyOfARealSpecIsRefused(t *testing.T) {
+	text, err := os.ReadFile("../../golden/testdata/company/eksgen.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole, err := Open(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, at := range paths(whole, nil) {
+		for name, change := range map[string]func(*Spec){
+			"set":    func(s *Spec) { s.Set(at, value.Text("x")) },
+			"insert": func(s *Spec) { s.Set(at.To("new", "key"), value.Text("x")) },
+			"delete": func(s *Spec) { s.Delete(nil, at) },
+		} {
+			spec := *whole
+			change(&spec)
+			if _, err := spec.Apply(); err != nil {
+				t.Errorf("%s at %s: %v", name, at, err)
+			}
 		}
 	}
 }
