@@ -35,7 +35,7 @@ var nodeFailures = []Failure{
 		Remedy: "`kubectl -n kube-system describe pods` gives the reason, such as \"Too many pods\". Use larger instance types or prefix delegation, keep an untainted pool, or give the add-on an identity; `eksgen validate` does the arithmetic. Then deploy again.",
 	},
 	{
-		Code: "addon-not-offered", Title: "EKS does not offer the add-on's build.",
+		Code: "addon-build-refused", Title: "EKS does not offer the add-on's build.",
 		Signs:  []string{"Addon version specified is not supported", "Addon ... specified is not supported in"},
 		Cause:  "The pin does not exist, or is not for this Kubernetes version.",
 		Remedy: "`eksgen doctor ENV` checks each pin, and `eksgen bump --k8s VERSION --online` takes pins from AWS.",

@@ -39,6 +39,11 @@ func checkIsolation(e *model.Environment) {
 		if app := c.Spec.App; app != nil && app.Image != "" {
 			checkImage(c.Path.To("app", "image"), e.ExpandText(app.Image, c.Path.To("app", "image")))
 		}
+		for _, manifest := range builtinManifests(c) {
+			if image := textAt(manifest, "spec.image"); image != "" { // of a resource that an operator runs
+				checkImage(e.Source.Blame(c.Path.To("values", "image"), c.Path.To("repository"), c.Path), image)
+			}
+		}
 		for i, manifest := range usersManifests(c) {
 			walk(manifest, c.Path.To("manifests").Item(i), func(at schema.Path, v value.Value) {
 				if image, ok := v.(value.Text); ok && at[len(at)-1] == "image" && strings.HasSuffix(strings.ToLower(at[len(at)-3]), "containers") {

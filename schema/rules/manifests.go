@@ -89,9 +89,14 @@ func identify(manifest value.Map, namespace string) object {
 	return o
 }
 
+// builtinManifests returns those that a built-in made, which come first.
+func builtinManifests(c *model.Component) []value.Map {
+	return c.Manifests[:max(0, len(c.Manifests)-len(c.Spec.Manifests))]
+}
+
 // usersManifests returns those that the spec gives a component, with their references expanded.
 func usersManifests(c *model.Component) []value.Map {
-	return c.Manifests[max(0, len(c.Manifests)-len(c.Spec.Manifests)):]
+	return c.Manifests[len(builtinManifests(c)):]
 }
 
 func checkManifests(e *model.Environment) {
@@ -129,7 +134,7 @@ func ownObjects(e *model.Environment) map[object]string {
 		if c.MakesServiceAccount {
 			makers[object{kind: "ServiceAccount", namespace: c.Namespace, name: c.ServiceAccount}] = "eksgen, for " + c.Name
 		}
-		for _, manifest := range c.Manifests[:len(c.Manifests)-len(usersManifests(c))] {
+		for _, manifest := range builtinManifests(c) {
 			makers[identify(manifest, c.Namespace)] = "eksgen, for " + c.Name
 		}
 	}

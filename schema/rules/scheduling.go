@@ -57,7 +57,6 @@ func checkScheduling(e *model.Environment) {
 	}
 	s := &scheduler{env: e}
 	for _, p := range e.Pools {
-		checkPrefixSupport(e, p)
 		n, owner := &nodeType{Pool: p, slots: slotsOf(e, p)}, clusterAutoscaler
 		if p.Karpenter {
 			owner = karpenter
@@ -65,6 +64,7 @@ func checkScheduling(e *model.Environment) {
 		if autoscaler := e.Builtin(owner); autoscaler != nil {
 			n.beforeAutoscaler = prerequisites(autoscaler)
 		}
+		checkSlots(e, p, n.slots)
 		s.pools = append(s.pools, n)
 	}
 	for _, a := range e.Addons {

@@ -18,6 +18,8 @@ const (
 	hostNetworkPods = 2
 	// A managed node group caps a node's pods, by its size.
 	smallNodeCap, largeNodeCap, largeNodeVCPUs = 110, 250, 30
+	// The kubelet keeps memory for itself, by the number of slots.
+	reservedMiB, reservedMiBPerPod = 255, 11
 	// ampleSlots stands for a type of unknown size, which gets the benefit of the doubt.
 	ampleSlots = 1000
 )
@@ -117,7 +119,11 @@ func maxPodsSetting(p *model.Pool) (int, bool) {
 	return document.Settings.Kubernetes.MaxPods, err == nil && document.Settings.Kubernetes.MaxPods > 0
 }
 
-func checkPrefixSupport(e *model.Environment, p *model.Pool) {
+// checkSlots warns where a node cannot use the slots that its settings promise.
+func checkSlots(e *model.Environment, p *model.Pool, s slots) {
+	if reserved := reservedMiB + reservedMiBPerPod*s.pods; s.basis != nil && !p.Karpenter && reserved >= s.basis.MemoryMiB {
+		e.Source.Warn("doubtful-node-setting", p.Path.To("instance_types"), fmt.Sprintf("For %d pods the kubelet reserves %d + %d x %[1]d = %[4]d MiB, and %s has %d, so its nodes may never become Ready.", s.pods, reservedMiB, reservedMiBPerPod, reserved, s.basis.Name, s.basis.MemoryMiB), "Use a larger instance type.")
+	}
 	if i := slices.IndexFunc(p.Types, func(t *catalog.InstanceType) bool { return t.Hypervisor == "xen" }); i >= 0 && delegatesPrefixes(e) {
 		e.Source.Warn("doubtful-node-setting", p.Path.To("instance_types").Item(i), fmt.Sprintf("Prefix delegation needs a Nitro instance, and %s is not one, so it holds only %d pods.", p.Types[i].Name, p.Types[i].MaxPods), "Use a newer family, such as t3 or m6i.")
 	}

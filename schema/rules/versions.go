@@ -25,7 +25,7 @@ const (
 
 var (
 	isAddonBuild   = pattern(`v\d+\.\d+\.\d+-eksbuild\.\d+`)
-	isVersionRange = pattern(`(?i)latest|default|stable|recommended|v?\d+(?:\.\d+)?|v?[\d.]*[x*][.x*]*|.*[<>=~^*|,].*|.* - .*`)
+	isVersionRange = pattern(`(?i)\D+|v?\d+(?:\.\d+)?|v?[\d.]*[x*][.x*]*|.*[<>=~^*|,].*|.* - .*`)
 )
 
 // canonical spells a version as the semver package wants it.
@@ -155,6 +155,10 @@ func incompatibility(addon, version string, build catalog.Build, cluster catalog
 		case err == nil && own < cluster-kubeProxySkew:
 			return fmt.Sprintf("is more than %d minor versions behind the control plane, %s", kubeProxySkew, cluster)
 		}
+	}
+	if builds := catalog.AddonBuilds()[addon]; build.Version == "" && len(builds) > 0 && cluster >= catalog.Kubernetes().Oldest() &&
+		!slices.ContainsFunc(builds, func(known catalog.Build) bool { return !older(version, known.Version) }) {
+		return fmt.Sprintf("is older than every build that AWS offers for Kubernetes %s", cluster)
 	}
 	if len(build.Offered) == 0 || build.RunsOn(cluster) {
 		return ""
