@@ -131,8 +131,8 @@ func checkEndpoint(e *model.Environment) {
 			e.Source.Warn("open-endpoint", at.Item(i), fmt.Sprintf("%s opens the Kubernetes API to the internet, with only authentication in the way.", cidr), "List your own addresses instead.")
 		}
 	}
-	if len(cluster.PublicCIDRs)+len(cluster.PrivateCIDRs) == 0 && e.Network.ExistingVPC == "" && readable(e, "cluster", "network") {
-		e.Source.Warn("unreachable-endpoint", at, "The VPC is new, there is no public endpoint, and no network is let in to the private one. The cluster would be built, and the deploy would then time out on its API.", "Put your address in cluster.public_cidrs, or a joined network in cluster.private_cidrs.")
+	if len(cluster.PublicCIDRs)+len(cluster.PrivateCIDRs) == 0 && readable(e, "cluster") {
+		e.Source.Warn("unreachable-endpoint", at, "There is no public endpoint, and no network is let in to the private one, not even the VPC. The cluster would be built, and the deploy would then time out on its API.", "Put your address in cluster.public_cidrs, or a joined network in cluster.private_cidrs.")
 	}
 }
 

@@ -155,8 +155,12 @@ func productFiles(t *testing.T, positions *token.FileSet) []*ast.File {
 	var files []*ast.File
 	for _, folder := range []string{"cmd", "generator", "blueprints", "schema"} {
 		_ = filepath.WalkDir(filepath.Join(moduleRoot, folder), func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.HasPrefix(entry.Name(), "registry_") {
-				return err
+			if err != nil {
+				t.Fatal(err)
+			}
+			isRegistry := strings.HasPrefix(entry.Name(), "registry_") || strings.HasPrefix(entry.Name(), "failures_")
+			if isRegistry || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+				return nil
 			}
 			file, err := parser.ParseFile(positions, path, nil, parser.SkipObjectResolution)
 			if err != nil {

@@ -205,10 +205,12 @@ func (s *scheduler) checkCapacity() {
 			full = append(full, n)
 			continue
 		}
-		switch at, sum := s.env.Source.Blame(n.sizeKeys()...), n.arithmetic(); {
-		case len(n.daemonSets) > n.slots.pods && n.Min > 0:
+		if n.free() > 0 {
+			continue
+		}
+		if at, sum := s.env.Source.Blame(n.sizeKeys()...), n.arithmetic(); len(n.daemonSets) > n.slots.pods && n.Min > 0 {
 			s.env.Source.Error("pod-capacity", at, sum+". The DaemonSets do not fit, and their install would time out.", capacityFix)
-		case n.free() == 0:
+		} else {
 			s.env.Source.Warn("doubtful-node-setting", at, sum+". Its nodes could run nothing else.", "Use a larger instance type.")
 		}
 	}
