@@ -39,7 +39,7 @@ resource "aws_eks_cluster" "this" {
 
   vpc_config {
     subnet_ids         = ["subnet-0a000000000000001", "subnet-0a000000000000002"]
-    security_group_ids = [aws_security_group.api.id]
+    security_group_ids = [aws_security_group.api.id, "sg-0fedcba9876543210"]
 
     endpoint_private_access = true
     endpoint_public_access  = false

@@ -1,0 +1,64 @@
+resource "helm_release" "cert_manager" {
+  name        = "cert-manager"
+  namespace   = kubernetes_namespace_v1.cert_manager.metadata[0].name
+  repository  = "https://charts.jetstack.io"
+  chart       = "cert-manager"
+  version     = "v1.21.1"
+  description = "Holds CRDs"
+
+  timeout     = 600
+  max_history = 10
+  atomic      = true
+
+  values = [yamlencode({
+    cainjector = {
+      resources = {
+        requests = {
+          cpu    = "10m"
+          memory = "64Mi"
+        }
+      }
+    }
+    crds             = { enabled = true }
+    fullnameOverride = "cert-manager"
+    resources = {
+      requests = {
+        cpu    = "10m"
+        memory = "64Mi"
+      }
+    }
+    serviceAccount = {
+      name   = "cert-manager"
+      create = true
+    }
+    webhook = {
+      podDisruptionBudget = {
+        enabled        = true
+        maxUnavailable = 1
+      }
+      replicaCount = 2
+      resources = {
+        requests = {
+          cpu    = "10m"
+          memory = "32Mi"
+        }
+      }
+      topologySpreadConstraints = [
+        {
+          labelSelector     = { matchLabels = { "app.kubernetes.io/component" = "webhook" } }
+          maxSkew           = 1
+          topologyKey       = "topology.kubernetes.io/zone"
+          whenUnsatisfiable = "ScheduleAnyway"
+        },
+        {
+          labelSelector     = { matchLabels = { "app.kubernetes.io/component" = "webhook" } }
+          maxSkew           = 1
+          topologyKey       = "kubernetes.io/hostname"
+          whenUnsatisfiable = "ScheduleAnyway"
+        },
+      ]
+    }
+  })]
+
+  depends_on = [helm_release.karpenter_manifests]
+}

@@ -1,0 +1,357 @@
+resource "kubernetes_service_account_v1" "elasticsearch" {
+  metadata {
+    name      = "elasticsearch"
+    namespace = kubernetes_namespace_v1.elasticsearch.metadata[0].name
+
+    annotations = {
+      "eks.amazonaws.com/role-arn" = "arn:aws:iam::123456789012:role/works-dev-elasticsearch"
+    }
+  }
+}
+
+resource "helm_release" "elasticsearch_manifests" {
+  name        = "elasticsearch-manifests"
+  namespace   = kubernetes_namespace_v1.elasticsearch.metadata[0].name
+  chart       = "${path.module}/../../charts/objects"
+  description = "Holds data"
+
+  timeout     = 600
+  max_history = 10
+
+  values = [yamlencode({
+    objects = [
+      {
+        apiVersion = "elasticsearch.k8s.elastic.co/v1"
+        kind       = "Elasticsearch"
+        metadata = {
+          name      = "elasticsearch"
+          namespace = "elasticsearch"
+          annotations = {
+            "eck.k8s.elastic.co/downward-node-labels" = "topology.kubernetes.io/zone"
+          }
+        }
+        spec = {
+          image = "docker.elastic.co/elasticsearch/elasticsearch:9.5.0"
+          nodeSets = [{
+            name = "all"
+            config = {
+              "action.destructive_requires_name"                = true
+              "cluster.routing.allocation.awareness.attributes" = "k8s_node_name,zone"
+              "node.attr.zone"                                  = "$${ZONE}"
+              "node.roles"                                      = ["master", "data"]
+              "s3.client.default.endpoint"                      = "https://s3.eu-west-1.amazonaws.com"
+              "s3.client.default.region"                        = "eu-west-1"
+            }
+            count = 1
+            podTemplate = {
+              metadata = { annotations = { "eksgen/identity" = "irsa" } }
+              spec = {
+                containers = [{
+                  name = "elasticsearch"
+                  env = [
+                    {
+                      name = "ZONE"
+                      valueFrom = {
+                        fieldRef = { fieldPath = "metadata.annotations['topology.kubernetes.io/zone']" }
+                      }
+                    },
+                    {
+                      name  = "AWS_REGION"
+                      value = "eu-west-1"
+                    },
+                    {
+                      name  = "AWS_ROLE_ARN"
+                      value = "arn:aws:iam::123456789012:role/works-dev-elasticsearch"
+                    },
+                    {
+                      name  = "AWS_WEB_IDENTITY_TOKEN_FILE"
+                      value = "/usr/share/elasticsearch/config/repository-s3/aws-web-identity-token-file"
+                    },
+                  ]
+                  resources = {
+                    limits = { memory = "2Gi" }
+                    requests = {
+                      cpu    = "250m"
+                      memory = "2Gi"
+                    }
+                  }
+                  volumeMounts = [{
+                    name      = "aws-iam-token"
+                    mountPath = "/usr/share/elasticsearch/config/repository-s3"
+                    readOnly  = true
+                  }]
+                }]
+                securityContext = {
+                  fsGroup             = 1000
+                  fsGroupChangePolicy = "OnRootMismatch"
+                  runAsGroup          = 1000
+                  runAsNonRoot        = true
+                  runAsUser           = 1000
+                  seccompProfile      = { type = "RuntimeDefault" }
+                }
+                serviceAccountName = "elasticsearch"
+                topologySpreadConstraints = [{
+                  labelSelector = {
+                    matchLabels = {
+                      "elasticsearch.k8s.elastic.co/statefulset-name" = "elasticsearch-es-all"
+                    }
+                  }
+                  maxSkew           = 1
+                  nodeTaintsPolicy  = "Honor"
+                  topologyKey       = "topology.kubernetes.io/zone"
+                  whenUnsatisfiable = "DoNotSchedule"
+                }]
+                volumes = [{
+                  name = "aws-iam-token"
+                  projected = {
+                    sources = [{
+                      serviceAccountToken = {
+                        audience          = "sts.amazonaws.com"
+                        expirationSeconds = 86400
+                        path              = "aws-web-identity-token-file"
+                      }
+                    }]
+                  }
+                }]
+              }
+            }
+            volumeClaimTemplates = [{
+              metadata = { name = "elasticsearch-data" }
+              spec = {
+                accessModes      = ["ReadWriteOnce"]
+                resources        = { requests = { storage = "50Gi" } }
+                storageClassName = "gp3"
+              }
+            }]
+          }]
+          podDisruptionBudget = {
+            spec = {
+              minAvailable = 0
+              selector = {
+                matchLabels = { "elasticsearch.k8s.elastic.co/cluster-name" = "elasticsearch" }
+              }
+            }
+          }
+          version                 = "9.5.0"
+          volumeClaimDeletePolicy = "DeleteOnScaledownOnly"
+        }
+      },
+      {
+        apiVersion = "networking.k8s.io/v1"
+        kind       = "NetworkPolicy"
+        metadata = {
+          name      = "default-deny"
+          namespace = "elasticsearch"
+        }
+        spec = {
+          podSelector = {}
+          policyTypes = ["Ingress"]
+        }
+      },
+      {
+        apiVersion = "networking.k8s.io/v1"
+        kind       = "NetworkPolicy"
+        metadata = {
+          name      = "elasticsearch"
+          namespace = "elasticsearch"
+        }
+        spec = {
+          egress = [{
+            ports = [
+              {
+                port     = 53
+                protocol = "UDP"
+              },
+              {
+                port     = 53
+                protocol = "TCP"
+              },
+              {
+                port     = 443
+                protocol = "TCP"
+              },
+              {
+                port     = 9200
+                protocol = "TCP"
+              },
+              {
+                port     = 9300
+                protocol = "TCP"
+              },
+            ]
+          }]
+          ingress = [
+            {
+              from = [{
+                namespaceSelector = {
+                  matchExpressions = [{
+                    key      = "kubernetes.io/metadata.name"
+                    operator = "In"
+                    values   = ["elastic-system", "elasticsearch", "kibana"]
+                  }]
+                }
+              }]
+              ports = [{
+                port     = 9200
+                protocol = "TCP"
+              }]
+            },
+            {
+              from = [{
+                podSelector = {
+                  matchLabels = { "elasticsearch.k8s.elastic.co/cluster-name" = "elasticsearch" }
+                }
+              }]
+              ports = [{
+                port     = 9300
+                protocol = "TCP"
+              }]
+            },
+          ]
+          podSelector = {
+            matchLabels = { "elasticsearch.k8s.elastic.co/cluster-name" = "elasticsearch" }
+          }
+          policyTypes = ["Ingress", "Egress"]
+        }
+      },
+      {
+        apiVersion = "batch/v1"
+        kind       = "Job"
+        metadata = {
+          name      = "elasticsearch-setup-d2cbf10a63"
+          namespace = "elasticsearch"
+        }
+        spec = {
+          backoffLimit = 1000000
+          template = {
+            metadata = {
+              annotations = { "eksgen/identity" = "irsa" }
+              labels      = { "app.kubernetes.io/name" = "elasticsearch-setup" }
+            }
+            spec = {
+              automountServiceAccountToken = false
+              containers = [{
+                name = "setup"
+                command = [
+                  "bash",
+                  "-c",
+                  "set -euo pipefail\n\n# call METHOD PATH [BODY [HARMLESS-STATUS]]\ncall() {\n  local answer status\n  for _ in $(seq 30); do\n    answer=$(printf 'user = \"elastic:%s\"\\n' \"$ELASTIC_PASSWORD\" | curl --config - --silent --show-error \\\n      --cacert \"$CA_FILE\" --max-time 120 --write-out '\\n%%{http_code}' --header 'Content-Type: application/json' \\\n      --request \"$1\" $${3:+--data \"$3\"} \"$ELASTICSEARCH_URL/$2\" 2>&1) || true\n    status=$(printf '%s\\n' \"$answer\" | tail -n 1)\n    case $status in\n      2?? | \"$${4:-200}\") echo \"$1 $2: $status\" && return ;;\n      000 | 401 | 429 | 503) sleep 10 ;; # it is still starting\n      *) break ;;\n    esac\n  done\n  echo \"$1 $2 failed: $answer\" >&2\n  exit 1\n}\n\ncall PUT _ilm/policy/kubernetes-logs \"$LIFECYCLE_POLICY\"\ncall PUT _index_template/kubernetes-logs \"$INDEX_TEMPLATE\"\n# Filebeat waits for its role, so no log is written before the template exists.\ncall PUT \"_security/role/$WRITER_ROLE_NAME\" \"$WRITER_ROLE\"\nif [ -n \"$${SNAPSHOT_REPOSITORY:-}\" ]; then\n  call PUT _snapshot/s3 \"$SNAPSHOT_REPOSITORY\"\n  call POST _snapshot/s3/_verify\n  call PUT _slm/policy/nightly \"$SNAPSHOT_POLICY\"\nelse\n  call DELETE _slm/policy/nightly '' 404\nfi\n",
+                ]
+                env = [
+                  {
+                    name  = "ELASTICSEARCH_URL"
+                    value = "https://elasticsearch-es-http.elasticsearch.svc:9200"
+                  },
+                  {
+                    name  = "CA_FILE"
+                    value = "/mnt/certificates/ca.crt"
+                  },
+                  {
+                    name = "ELASTIC_PASSWORD"
+                    valueFrom = {
+                      secretKeyRef = {
+                        key  = "elastic"
+                        name = "elasticsearch-es-elastic-user"
+                      }
+                    }
+                  },
+                  {
+                    name  = "LIFECYCLE_POLICY"
+                    value = "{\"policy\":{\"phases\":{\"delete\":{\"actions\":{\"delete\":{}},\"min_age\":\"30d\"},\"hot\":{\"actions\":{\"rollover\":{\"max_age\":\"1d\",\"max_primary_shard_size\":\"50gb\"}}}}}}"
+                  },
+                  {
+                    name  = "INDEX_TEMPLATE"
+                    value = "{\"data_stream\":{},\"index_patterns\":[\"logs-kubernetes-default\"],\"priority\":500,\"template\":{\"mappings\":{\"date_detection\":false,\"dynamic_templates\":[{\"keywords\":{\"mapping\":{\"ignore_above\":1024,\"type\":\"keyword\"},\"match_mapping_type\":\"string\"}}],\"properties\":{\"@timestamp\":{\"type\":\"date\"},\"json\":{\"depth_limit\":100,\"ignore_above\":1024,\"type\":\"flattened\"},\"kubernetes.labels\":{\"depth_limit\":100,\"ignore_above\":1024,\"type\":\"flattened\"},\"message\":{\"type\":\"match_only_text\"}}},\"settings\":{\"index.auto_expand_replicas\":\"0-1\",\"index.codec\":\"best_compression\",\"index.lifecycle.name\":\"kubernetes-logs\"}}}"
+                  },
+                  {
+                    name  = "WRITER_ROLE_NAME"
+                    value = "eck_beat_es_log-writer_role"
+                  },
+                  {
+                    name  = "WRITER_ROLE"
+                    value = "{\"cluster\":[\"monitor\"],\"indices\":[{\"names\":[\"logs-kubernetes-default\"],\"privileges\":[\"create_doc\",\"auto_configure\"]}]}"
+                  },
+                  {
+                    name  = "SNAPSHOT_REPOSITORY"
+                    value = "{\"settings\":{\"base_path\":\"works-dev\",\"bucket\":\"works-dev-snapshots-123456789012\"},\"type\":\"s3\"}"
+                  },
+                  {
+                    name  = "SNAPSHOT_POLICY"
+                    value = "{\"name\":\"\\u003cnightly-{now/d}\\u003e\",\"repository\":\"s3\",\"retention\":{\"expire_after\":\"30d\",\"min_count\":1},\"schedule\":\"0 30 1 * * ?\"}"
+                  },
+                ]
+                image = "docker.elastic.co/elasticsearch/elasticsearch:9.5.0"
+                resources = {
+                  limits = { memory = "64Mi" }
+                  requests = {
+                    cpu    = "10m"
+                    memory = "64Mi"
+                  }
+                }
+                securityContext = {
+                  allowPrivilegeEscalation = false
+                  capabilities             = { drop = ["ALL"] }
+                  readOnlyRootFilesystem   = true
+                  runAsNonRoot             = true
+                  seccompProfile           = { type = "RuntimeDefault" }
+                }
+                terminationMessagePolicy = "FallbackToLogsOnError"
+                volumeMounts = [{
+                  name      = "certificates"
+                  mountPath = "/mnt/certificates"
+                  readOnly  = true
+                }]
+              }]
+              restartPolicy = "OnFailure"
+              securityContext = {
+                fsGroup        = 1000
+                runAsGroup     = 1000
+                runAsNonRoot   = true
+                runAsUser      = 1000
+                seccompProfile = { type = "RuntimeDefault" }
+              }
+              volumes = [{
+                name   = "certificates"
+                secret = { secretName = "elasticsearch-es-http-certs-public" }
+              }]
+            }
+          }
+        }
+      },
+      {
+        apiVersion = "networking.k8s.io/v1"
+        kind       = "NetworkPolicy"
+        metadata = {
+          name      = "elasticsearch-setup"
+          namespace = "elasticsearch"
+        }
+        spec = {
+          egress = [{
+            ports = [
+              {
+                port     = 53
+                protocol = "UDP"
+              },
+              {
+                port     = 53
+                protocol = "TCP"
+              },
+              {
+                port     = 9200
+                protocol = "TCP"
+              },
+            ]
+          }]
+          podSelector = { matchLabels = { "app.kubernetes.io/name" = "elasticsearch-setup" } }
+          policyTypes = ["Ingress", "Egress"]
+        }
+      },
+    ]
+  })]
+
+  depends_on = [
+    helm_release.karpenter_manifests,
+    helm_release.eck_operator_manifests,
+    kubernetes_service_account_v1.elasticsearch,
+  ]
+}

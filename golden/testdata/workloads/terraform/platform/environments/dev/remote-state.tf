@@ -1,0 +1,14 @@
+data "terraform_remote_state" "infrastructure" {
+  backend = "s3"
+
+  config = {
+    bucket              = "works-tfstate-123456789012-eu-west-1"
+    key                 = "works/dev/infrastructure/terraform.tfstate"
+    region              = "eu-west-1"
+    allowed_account_ids = ["123456789012"]
+  }
+}
+
+locals {
+  infrastructure = data.terraform_remote_state.infrastructure.outputs
+}
