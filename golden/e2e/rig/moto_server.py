@@ -7,6 +7,7 @@ import sys
 import xmltodict
 from moto.ec2.models.launch_templates import LaunchTemplate
 from moto.ec2.models.subnets import SubnetBackend
+from moto.ec2.models.vpcs import VPCBackend
 from moto.ec2.utils import parse_user_data
 from moto.iam import models as iam
 from moto.iam.access_control import PermissionResult
@@ -68,6 +69,16 @@ def make_no_default_subnet_by_zone_id(original, self, *args, **kwargs):
     if not self.get_vpc(subnet.vpc_id).is_default:
         subnet.default_for_az = subnet.map_public_ip_on_launch = False
     return subnet
+
+
+@mends(VPCBackend, "describe_vpc_endpoint_services")
+def offer_every_endpoint_service(_, self, service_names, filters, region, **__):
+    # moto knows no wildcards in filters, and loads all of its services to list their names.
+    wanted = {each["Name"]: each["Values"] for each in filters or []}
+    kind = wanted.get("service-type", ["Interface"])[0]
+    names = [name.split(f"{region}.")[-1] for name in service_names or wanted.get("service-name", [])]
+    services = [self.default_vpc_endpoint_service_factory(region, [], name, kind)[0] for name in names]
+    return {"servicesDetails": services, "serviceNames": [each["ServiceName"] for each in services], "nextToken": None}
 
 
 # Loading moto's models makes millions of objects that live for good.
