@@ -86,20 +86,24 @@ func (p *Process) Wait() Result {
 	return Result{Stdout: p.stdout.String(), Output: p.Output(), Code: state.ExitCode()}
 }
 
-// await waits for an event or the command's end. Shortly before the test binary would time out,
-// which shows no output and removes no folder, it fails the test.
-func (p *Process) await(event <-chan struct{}) {
-	p.t.Helper()
-	var timeout <-chan time.Time
+// deadline fires shortly before the test binary would time out, which shows no output and removes
+// no folder.
+func (p *Process) deadline() <-chan time.Time {
 	if t, ok := p.t.(*testing.T); ok {
 		if deadline, set := t.Deadline(); set {
-			timeout = time.After(time.Until(deadline) - 15*time.Second)
+			return time.After(time.Until(deadline) - 15*time.Second)
 		}
 	}
+	return nil
+}
+
+// await waits for an event or the command's end.
+func (p *Process) await(event <-chan struct{}) {
+	p.t.Helper()
 	select {
 	case <-event:
 	case <-p.done:
-	case <-timeout:
+	case <-p.deadline():
 		p.t.Fatalf("%s is still running at the test's deadline:\n%s", p.name, p.Output())
 	}
 }
@@ -123,12 +127,14 @@ func (p *Process) AwaitOutput(passes func(output string) bool) {
 	}
 }
 
-// until waits for a condition, and reports false if the command ends without it.
+// until waits for a condition, and reports false if the command or the test's time ends first.
 func (p *Process) until(condition func() bool) bool {
 	for !condition() {
 		select {
 		case <-p.done:
 			return condition()
+		case <-p.deadline():
+			return false
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
