@@ -19,7 +19,7 @@ var source string
 
 var page = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("environment").Funcs(template.FuncMap{
-		"code": code, "codes": codes, "label": label, "zoneNames": model.ZoneNames, "taints": taints, "cidrs": cidrs, "needs": needs,
+		"code": code, "codes": codes, "label": label, "zoneNames": model.ZoneNames, "taints": taints, "cidrs": cidrs, "needs": needs, "size": size,
 	}).Parse(source))
 })
 
@@ -62,6 +62,13 @@ func each[T any](items []T, text func(T) string) string {
 		cells[i] = code(text(item))
 	}
 	return strings.Join(cells, ", ")
+}
+
+func size(pool *model.Pool) string {
+	if pool.Autoscaled && pool.Max > pool.Min {
+		return fmt.Sprintf("%d to %d", pool.Min, pool.Max)
+	}
+	return fmt.Sprint(pool.Min)
 }
 
 func taints(pool *model.Pool) string { return each(pool.Spec.Taints, schema.Taint.String) }

@@ -1,6 +1,7 @@
 package tf
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -11,17 +12,23 @@ import (
 
 const commentWidth = 96
 
-// printer collects one flat run of tokens, which hclwrite then indents and spaces.
-// That is twice as fast as its Body API. Whatever fits on a line is a single token.
+// printer lays out one flat run of tokens for hclwrite to write. Whatever fits on a line is a
+// single token. It spaces them itself, as hclwrite's formatter would double the time of a
+// whole run; the tests hold that the formatter finds nothing to change.
 type printer struct {
 	tokens []hclwrite.Token
 	text   []byte // backs the tokens
 	depth  int
+	// atLineStart and spaced say what goes before the next token.
+	atLineStart, spaced bool
 	// fresh holds at the start of a body and after a comment, where no blank line goes; owed says that one is due.
 	fresh, owed bool
-	lines       int   // how many newline tokens there are
+	lines       int   // how many have ended
 	run         []int // the tokens that name the attributes of consecutive lines
 	runEnd      int   // the token after the last of those lines
+
+	order  hclwrite.Tokens
+	output bytes.Buffer
 }
 
 var printers = sync.Pool{New: func() any { return new(printer) }}
@@ -30,26 +37,34 @@ var printers = sync.Pool{New: func() any { return new(printer) }}
 func Render(body Body) []byte {
 	p := printers.Get().(*printer)
 	defer printers.Put(p)
-	*p = printer{tokens: p.tokens[:0], text: p.text[:0], run: p.run[:0], fresh: true}
+	p.tokens, p.text, p.order, p.fresh = p.tokens[:0], p.text[:0], p.order[:0], true
 	p.body(body)
 	p.align()
 
-	tokens := make(hclwrite.Tokens, len(p.tokens))
 	for i := range p.tokens {
-		tokens[i] = &p.tokens[i]
+		p.order = append(p.order, &p.tokens[i])
 	}
-	file := hclwrite.NewEmptyFile()
-	file.Body().AppendUnstructuredTokens(tokens)
-	return file.Bytes()
+	p.output.Reset()
+	_, _ = p.order.WriteTo(&p.output) // a buffer takes every write
+	return bytes.Clone(p.output.Bytes())
 }
 
 func (p *printer) emit(kind hclsyntax.TokenType, text string) {
+	spaces := 0
+	if p.spaced {
+		spaces = 1
+	} else if p.atLineStart && kind != hclsyntax.TokenNewline {
+		spaces = 2 * p.depth
+	}
 	start := len(p.text)
 	p.text = append(p.text, text...)
-	p.tokens = append(p.tokens, hclwrite.Token{Type: kind, Bytes: p.text[start:]})
+	p.tokens = append(p.tokens, hclwrite.Token{Type: kind, Bytes: p.text[start:], SpacesBefore: spaces})
+	p.atLineStart, p.spaced = kind == hclsyntax.TokenNewline, false
 }
 
 func (p *printer) word(text string) { p.emit(hclsyntax.TokenIdent, text) }
+
+func (p *printer) space() { p.spaced = true }
 
 func (p *printer) newline() {
 	p.emit(hclsyntax.TokenNewline, "\n")
@@ -102,19 +117,23 @@ func (p *printer) comment(text string) {
 	line := "#"
 	for word := range strings.FieldsSeq(text) {
 		if len(line) > 1 && 2*p.depth+len(line)+len(word) >= commentWidth {
-			p.emit(hclsyntax.TokenComment, line+"\n")
+			p.emit(hclsyntax.TokenComment, line)
+			p.newline()
 			line = "#"
 		}
 		line += " " + word
 	}
-	p.emit(hclsyntax.TokenComment, line+"\n")
+	p.emit(hclsyntax.TokenComment, line)
+	p.newline()
 }
 
 func (p *printer) block(block Block) {
 	p.word(block.Type)
 	for _, label := range block.Labels {
+		p.space()
 		p.word(oneLine(Text(label)))
 	}
+	p.space()
 	if len(block.Body) == 0 {
 		p.word("{}")
 	} else {
@@ -127,7 +146,9 @@ func (p *printer) block(block Block) {
 func (p *printer) attribute(name string, value Expr) {
 	start, line := len(p.tokens), p.lines
 	p.word(name)
-	p.emit(unalignedEqual, "=")
+	p.space()
+	p.mark(hclsyntax.TokenEqual)
+	p.space()
 	if !p.heredoc(value) {
 		p.expr(value)
 	}
@@ -140,10 +161,6 @@ func (p *printer) attribute(name string, value Expr) {
 	p.newline()
 }
 
-// unalignedEqual is spaced like an equals sign, but hclwrite does not align it. Its own
-// alignment takes a 4 KB buffer for each name, which doubled the time of a whole run.
-const unalignedEqual = hclsyntax.TokenFatArrow
-
 // align pads the equals signs of a run to one column, as fmt does.
 func (p *printer) align() {
 	widest := 0
@@ -151,12 +168,7 @@ func (p *printer) align() {
 		widest = max(widest, columns(&p.tokens[name]))
 	}
 	for _, name := range p.run {
-		start := len(p.text)
-		for range widest - columns(&p.tokens[name]) {
-			p.text = append(p.text, ' ')
-		}
-		p.text = append(p.text, '=')
-		p.tokens[name+1].Bytes = p.text[start:]
+		p.tokens[name+1].SpacesBefore += widest - columns(&p.tokens[name])
 	}
 	p.run = p.run[:0]
 }
@@ -165,7 +177,7 @@ func columns(token *hclwrite.Token) int {
 	if utf8.RuneCount(token.Bytes) == len(token.Bytes) {
 		return len(token.Bytes)
 	}
-	return hclwrite.Tokens{token}.Columns()
+	return hclwrite.Tokens{token}.Columns() - token.SpacesBefore
 }
 
 // heredoc prints text of several lines, where the caller will end the line after it.
@@ -233,6 +245,7 @@ func (p *printer) call(call Function) {
 	for i, arg := range call.Args {
 		if i > 0 {
 			p.mark(hclsyntax.TokenComma)
+			p.space()
 		}
 		if len(call.Args) == 1 && p.heredoc(arg) {
 			p.newline()
