@@ -53,7 +53,10 @@ func (b *builder) release(file *tf.File, c *model.Component, release *model.Rele
 	if release.Chart == "" {
 		source = tf.Body{tf.Attr("chart", tf.Template{tf.ModulePath, tf.Text("/../../" + objectsChart)})}
 	}
-	var waiting tf.Body
+	var waiting, notes tf.Body
+	for _, note := range release.Notes {
+		notes = append(notes, tf.Comment(note))
+	}
 	switch {
 	case release.NoWait:
 		waiting = tf.Body{tf.Comment("Its pods become Ready only after a later step of the deploy script, which waits for them."), tf.Flag("wait", false)}
@@ -64,7 +67,7 @@ func (b *builder) release(file *tf.File, c *model.Component, release *model.Rele
 		tf.Str("name", release.Name), namespace, source, tf.StrIfSet("description", contents(release)),
 		tf.Gap, tf.Num("timeout", int(c.Spec.Timeout.Seconds())), tf.Num("max_history", releaseHistory),
 		tf.If(release.WaitForJobs, tf.Flag("wait_for_jobs", true)), waiting,
-		tf.If(len(release.Values) > 0, tf.Gap, tf.Attr("values", tf.List{tf.Call("yamlencode", b.lates.Expr(release.Values))})),
+		tf.If(len(release.Values) > 0, tf.Gap, notes, tf.Attr("values", tf.List{tf.Call("yamlencode", b.lates.Expr(release.Values))})),
 		tf.DependsOn("", after...))
 }
 

@@ -121,6 +121,8 @@ func (lates Lates) Expr(v value.Value) Expr {
 		return lates(v)
 	case value.Template:
 		return Template(lates.each(v))
+	case value.JSON:
+		return lates.JSON(v.Of)
 	case value.List:
 		return List(lates.each(v))
 	case value.Map:

@@ -104,6 +104,9 @@ func (p *printer) body(body Body) {
 			p.fresh = true
 		case Attribute:
 			p.startItem(false)
+			if object, ok := item.Value.(Object); ok && len(object) > 1 {
+				item.Value = tall{object}
+			}
 			p.attribute(item.Name, item.Value)
 		case Block:
 			p.startItem(true)
@@ -203,11 +206,9 @@ func (p *printer) expr(expr Expr) {
 	}
 	switch expr := expr.(type) {
 	case Object:
-		p.indented(hclsyntax.TokenOBrace, hclsyntax.TokenCBrace, func() {
-			for _, field := range expr {
-				p.attribute(objectKey(field.Name), field.Value)
-			}
-		})
+		p.object(expr)
+	case tall:
+		p.object(expr.Object)
 	case ComputedKeys:
 		p.indented(hclsyntax.TokenOBrace, hclsyntax.TokenCBrace, func() {
 			for _, field := range expr {
@@ -223,6 +224,17 @@ func (p *printer) expr(expr Expr) {
 	}
 }
 
+// tall is an object that takes a line for each attribute even if it would fit on one, as a block's own tags do.
+type tall struct{ Object }
+
+func (p *printer) object(object Object) {
+	p.indented(hclsyntax.TokenOBrace, hclsyntax.TokenCBrace, func() {
+		for _, field := range object {
+			p.attribute(objectKey(field.Name), field.Value)
+		}
+	})
+}
+
 func (p *printer) list(list List) {
 	if len(list) == 1 {
 		p.mark(hclsyntax.TokenOBrack)
@@ -231,9 +243,12 @@ func (p *printer) list(list List) {
 		return
 	}
 	p.indented(hclsyntax.TokenOBrack, hclsyntax.TokenCBrack, func() {
-		for _, item := range list {
-			p.expr(item)
-			p.mark(hclsyntax.TokenComma)
+		for i, item := range list {
+			// Nothing may follow a heredoc on its last line, so only the last item can be one.
+			if i < len(list)-1 || !p.heredoc(item) {
+				p.expr(item)
+				p.mark(hclsyntax.TokenComma)
+			}
 			p.newline()
 		}
 	})

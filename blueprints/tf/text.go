@@ -103,8 +103,12 @@ func oneLine(expr Expr) string {
 	case Function:
 		return expr.Name + "(" + commaSeparated(expr.Args) + ")"
 	case Object:
-		if len(expr) == 1 {
-			return "{ " + objectKey(expr[0].Name) + " = " + oneLine(expr[0].Value) + " }"
+		fields := make([]string, len(expr))
+		for i, field := range expr {
+			fields[i] = objectKey(field.Name) + " = " + oneLine(field.Value)
+		}
+		if len(fields) > 0 {
+			return "{ " + strings.Join(fields, ", ") + " }"
 		}
 	}
 	return "{}"
@@ -119,11 +123,12 @@ func commaSeparated(exprs []Expr) string {
 }
 
 const (
+	mostInline   = 3
 	widestInline = 72
 	tooWide      = widestInline + 1
 )
 
-// width estimates an expression's length on one line. An object of several attributes never fits.
+// width estimates an expression's length on one line. Only an object of a few attributes can fit.
 func width(expr Expr) int {
 	switch expr := expr.(type) {
 	case Text:
@@ -142,11 +147,12 @@ func width(expr Expr) int {
 	case Function:
 		return len(expr.Name) + totalWidth(expr.Args)
 	case Object:
-		switch len(expr) {
-		case 0:
-			return 2
-		case 1:
-			return len(expr[0].Name) + width(expr[0].Value) + len("{  =  }")
+		if len(expr) <= mostInline {
+			total := len("{ }")
+			for i := 0; i < len(expr) && total <= widestInline; i++ {
+				total += len(expr[i].Name) + width(expr[i].Value) + len(" = , ")
+			}
+			return total
 		}
 	}
 	return tooWide

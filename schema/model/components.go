@@ -45,6 +45,8 @@ type Release struct {
 	// Repository, Chart and Version are empty for the local chart, which installs the list in Values under "objects".
 	Repository, Chart, Version string
 	Values                     value.Map
+	// Notes give the reasons for values that would puzzle a reader.
+	Notes []string
 	// NoWait is for pods that become Ready only after a later step of the deploy script.
 	NoWait      bool
 	WaitForJobs bool

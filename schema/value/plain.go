@@ -1,6 +1,9 @@
 package value
 
-import "strconv"
+import (
+	"encoding/json"
+	"strconv"
+)
 
 // MarshalJSON writes the number's own digits.
 func (n Number) MarshalJSON() ([]byte, error) { return []byte(n), nil }
@@ -27,6 +30,9 @@ func Plain(v Value, late func(Late) string) any {
 			joined += Plain(part, late).(string)
 		}
 		return joined
+	case JSON:
+		text, _ := json.Marshal(Plain(v.Of, late)) // plain data always encodes
+		return string(text)
 	case List:
 		list := make([]any, len(v))
 		for i, item := range v {

@@ -30,6 +30,8 @@ type (
 	}
 	// Template is a string joined from Text and Late parts.
 	Template []Value
+	// JSON is a string that holds data as JSON. It is written as the data, so that it can be read.
+	JSON struct{ Of Value }
 )
 
 func (Text) isValue()     {}
@@ -39,6 +41,7 @@ func (List) isValue()     {}
 func (Map) isValue()      {}
 func (Late) isValue()     {}
 func (Template) isValue() {}
+func (JSON) isValue()     {}
 
 // Int returns n as a Number.
 func Int(n int) Number { return Number(strconv.Itoa(n)) }

@@ -41,10 +41,7 @@ resource "aws_eks_addon" "aws_ebs_csi_driver" {
 
   configuration_values = jsonencode({
     controller = {
-      extraVolumeTags = {
-        "eksgen:environment" = "dev"
-        "eksgen:project"     = "shop"
-      }
+      extraVolumeTags = { "eksgen:environment" = "dev", "eksgen:project" = "shop" }
     }
   })
 

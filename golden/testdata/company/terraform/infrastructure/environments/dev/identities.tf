@@ -240,8 +240,10 @@ resource "aws_iam_role_policy" "workload_aws_load_balancer_controller" {
           "elasticloadbalancing:CreateLoadBalancer",
           "elasticloadbalancing:CreateTargetGroup",
         ]
-        Resource  = "*"
-        Condition = { StringEquals = { "aws:RequestTag/elbv2.k8s.aws/cluster" = "acme-dev" } }
+        Resource = "*"
+        Condition = {
+          StringEquals = { "aws:RequestTag/elbv2.k8s.aws/cluster" = "acme-dev" }
+        }
       },
       {
         Sid    = "TagNewLoadBalancers"

@@ -11,10 +11,7 @@ resource "helm_release" "external_dns" {
 
   values = [yamlencode({
     domainFilters = ["dev.example.com"]
-    env = [{
-      name  = "AWS_REGION"
-      value = "eu-west-1"
-    }]
+    env           = [{ name = "AWS_REGION", value = "eu-west-1" }]
     extraArgs = {
       "aws-zone-match-parent" = true
       "zone-id-filter"        = "Z0DEV000000000000001"
@@ -23,18 +20,10 @@ resource "helm_release" "external_dns" {
     podAnnotations   = { "eksgen/identity" = "pod-identity" }
     policy           = "sync"
     provider         = { name = "aws" }
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
-    serviceAccount = {
-      name   = "external-dns"
-      create = true
-    }
-    txtOwnerId = "acme-dev"
-    txtPrefix  = "_owner-%%{record_type}."
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
+    serviceAccount   = { name = "external-dns", create = true }
+    txtOwnerId       = "acme-dev"
+    txtPrefix        = "_owner-%%{record_type}."
   })]
 
   depends_on = [

@@ -11,39 +11,14 @@ resource "helm_release" "external_secrets" {
   atomic      = true
 
   values = [yamlencode({
-    certController = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    crds = { annotations = { "helm.sh/resource-policy" = "keep" } }
-    extraEnv = [{
-      name  = "AWS_REGION"
-      value = "eu-west-1"
-    }]
+    certController   = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    crds             = { annotations = { "helm.sh/resource-policy" = "keep" } }
+    extraEnv         = [{ name = "AWS_REGION", value = "eu-west-1" }]
     fullnameOverride = "external-secrets"
     podAnnotations   = { "eksgen/identity" = "pod-identity" }
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
-    serviceAccount = {
-      name   = "external-secrets"
-      create = true
-    }
-    webhook = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "32Mi"
-        }
-      }
-    }
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
+    serviceAccount   = { name = "external-secrets", create = true }
+    webhook          = { resources = { requests = { cpu = "10m", memory = "32Mi" } } }
   })]
 
   depends_on = [

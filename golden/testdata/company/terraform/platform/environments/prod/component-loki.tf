@@ -21,20 +21,14 @@ resource "helm_release" "loki" {
   max_history = 10
 
   values = [yamlencode({
-    alerts = [{
-      "for"   = "5m"
-      summary = "{{ $labels.pod }} is at $${value}%%{unit}"
-    }]
+    alerts = [{ "for" = "5m", summary = "{{ $labels.pod }} is at $${value}%%{unit}" }]
     loki = {
       storage = {
         bucketNames = { chunks = "acme-prod-logs-333333333333" }
         s3          = { region = "eu-west-1" }
       }
     }
-    serviceAccount = {
-      name   = "loki"
-      create = false
-    }
+    serviceAccount = { name = "loki", create = false }
   })]
 
   depends_on = [

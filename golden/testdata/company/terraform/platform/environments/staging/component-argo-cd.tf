@@ -11,70 +11,20 @@ resource "helm_release" "argo_cd" {
   atomic      = true
 
   values = [yamlencode({
-    applicationSet = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    controller = {
-      resources = {
-        requests = {
-          cpu    = "100m"
-          memory = "512Mi"
-        }
-      }
-    }
-    dex = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "32Mi"
-        }
-      }
-    }
+    applicationSet   = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    controller       = { resources = { requests = { cpu = "100m", memory = "512Mi" } } }
+    dex              = { resources = { requests = { cpu = "10m", memory = "32Mi" } } }
     fullnameOverride = "argocd"
     global = {
       domain       = "argocd.staging.example.com"
       nodeSelector = { "eksgen/pool" = "system" }
     }
-    notifications = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    redis = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    repoServer = {
-      resources = {
-        requests = {
-          cpu    = "50m"
-          memory = "256Mi"
-        }
-      }
-    }
+    notifications = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    redis         = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    repoServer    = { resources = { requests = { cpu = "50m", memory = "256Mi" } } }
     server = {
-      resources = {
-        requests = {
-          cpu    = "25m"
-          memory = "128Mi"
-        }
-      }
-      serviceAccount = {
-        name   = "argocd-server"
-        create = true
-      }
+      resources      = { requests = { cpu = "25m", memory = "128Mi" } }
+      serviceAccount = { name = "argocd-server", create = true }
     }
   })]
 
@@ -121,40 +71,23 @@ resource "helm_release" "argo_cd_manifests" {
             role_loki        = "arn:aws:iam::222222222222:role/platform/acme-staging-loki"
             vpc_id           = "vpc-0b000000000000001"
           }
-          labels = {
-            "argocd.argoproj.io/secret-type" = "cluster"
-            env                              = "staging"
-          }
+          labels = { "argocd.argoproj.io/secret-type" = "cluster", env = "staging" }
         }
-        stringData = {
-          name   = "in-cluster"
-          server = "https://kubernetes.default.svc"
-        }
+        stringData = { name = "in-cluster", server = "https://kubernetes.default.svc" }
       },
       {
         apiVersion = "argoproj.io/v1alpha1"
         kind       = "Application"
-        metadata = {
-          name      = "root"
-          namespace = "argocd"
-        }
+        metadata   = { name = "root", namespace = "argocd" }
         spec = {
-          destination = {
-            namespace = "argocd"
-            server    = "https://kubernetes.default.svc"
-          }
-          project = "default"
+          destination = { namespace = "argocd", server = "https://kubernetes.default.svc" }
+          project     = "default"
           source = {
             path           = "clusters/staging"
             repoURL        = "https://git.example.com/acme/gitops.git"
             targetRevision = "main"
           }
-          syncPolicy = {
-            automated = {
-              prune    = false
-              selfHeal = true
-            }
-          }
+          syncPolicy = { automated = { prune = false, selfHeal = true } }
         }
       },
     ]

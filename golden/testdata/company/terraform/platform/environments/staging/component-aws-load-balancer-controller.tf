@@ -25,23 +25,15 @@ resource "helm_release" "aws_load_balancer_controller" {
     podAnnotations      = { "eksgen/identity" = "pod-identity" }
     podDisruptionBudget = { maxUnavailable = 1 }
     region              = "eu-west-1"
-    resources = {
-      requests = {
-        cpu    = "50m"
-        memory = "128Mi"
-      }
-    }
+    resources           = { requests = { cpu = "50m", memory = "128Mi" } }
     securityContext = {
       allowPrivilegeEscalation = false
       capabilities             = { drop = ["ALL"] }
       runAsNonRoot             = true
       seccompProfile           = { type = "RuntimeDefault" }
     }
-    serviceAccount = {
-      name   = "aws-load-balancer-controller"
-      create = true
-    }
-    vpcId = "vpc-0b000000000000001"
+    serviceAccount = { name = "aws-load-balancer-controller", create = true }
+    vpcId          = "vpc-0b000000000000001"
   })]
 
   depends_on = [kubernetes_storage_class_v1.gp3]

@@ -11,43 +11,17 @@ resource "helm_release" "cert_manager" {
   atomic      = true
 
   values = [yamlencode({
-    cainjector = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    crds = { enabled = true }
-    extraEnv = [{
-      name  = "AWS_REGION"
-      value = "eu-west-1"
-    }]
+    cainjector       = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    crds             = { enabled = true }
+    extraEnv         = [{ name = "AWS_REGION", value = "eu-west-1" }]
     fullnameOverride = "cert-manager"
     podAnnotations   = { "eksgen/identity" = "pod-identity" }
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
-    serviceAccount = {
-      name   = "cert-manager"
-      create = true
-    }
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
+    serviceAccount   = { name = "cert-manager", create = true }
     webhook = {
-      podDisruptionBudget = {
-        enabled        = true
-        maxUnavailable = 1
-      }
-      replicaCount = 2
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "32Mi"
-        }
-      }
+      podDisruptionBudget = { enabled = true, maxUnavailable = 1 }
+      replicaCount        = 2
+      resources           = { requests = { cpu = "10m", memory = "32Mi" } }
       topologySpreadConstraints = [
         {
           labelSelector     = { matchLabels = { "app.kubernetes.io/component" = "webhook" } }
@@ -92,10 +66,7 @@ resource "helm_release" "cert_manager_manifests" {
           server              = "https://acme-v02.api.letsencrypt.org/directory"
           solvers = [{
             dns01 = {
-              route53 = {
-                hostedZoneID = "Z0STG000000000000001"
-                region       = "eu-west-1"
-              }
+              route53 = { hostedZoneID = "Z0STG000000000000001", region = "eu-west-1" }
             }
             selector = { dnsZones = ["staging.example.com"] }
           }]

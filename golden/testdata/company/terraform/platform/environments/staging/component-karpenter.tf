@@ -26,25 +26,14 @@ resource "helm_release" "karpenter" {
 
   values = [yamlencode({
     controller = {
-      env = [{
-        name  = "AWS_REGION"
-        value = "eu-west-1"
-      }]
-      resources = {
-        requests = {
-          cpu    = "250m"
-          memory = "512Mi"
-        }
-      }
+      env       = [{ name = "AWS_REGION", value = "eu-west-1" }]
+      resources = { requests = { cpu = "250m", memory = "512Mi" } }
     }
     fullnameOverride = "karpenter"
     nodeSelector     = { "eksgen/pool" = "system" }
     podAnnotations   = { "eksgen/identity" = "pod-identity" }
     replicas         = 2
-    serviceAccount = {
-      name   = "karpenter"
-      create = true
-    }
+    serviceAccount   = { name = "karpenter", create = true }
     settings = {
       clusterName       = "acme-staging"
       eksControlPlane   = true
@@ -135,11 +124,7 @@ resource "helm_release" "karpenter_manifests" {
           template = {
             metadata = { labels = { "eksgen/pool" = "apps" } }
             spec = {
-              nodeClassRef = {
-                kind  = "EC2NodeClass"
-                name  = "apps"
-                group = "karpenter.k8s.aws"
-              }
+              nodeClassRef = { kind = "EC2NodeClass", name = "apps", group = "karpenter.k8s.aws" }
               requirements = [
                 {
                   key      = "karpenter.k8s.aws/instance-family"
@@ -218,18 +203,11 @@ resource "helm_release" "karpenter_manifests" {
             consolidateAfter    = "10m"
             consolidationPolicy = "WhenEmptyOrUnderutilized"
           }
-          limits = {
-            cpu   = 32
-            nodes = 8
-          }
+          limits = { cpu = 32, nodes = 8 }
           template = {
             metadata = { labels = { "eksgen/pool" = "gpu" } }
             spec = {
-              nodeClassRef = {
-                kind  = "EC2NodeClass"
-                name  = "gpu"
-                group = "karpenter.k8s.aws"
-              }
+              nodeClassRef = { kind = "EC2NodeClass", name = "gpu", group = "karpenter.k8s.aws" }
               requirements = [
                 {
                   key      = "node.kubernetes.io/instance-type"
@@ -242,11 +220,7 @@ resource "helm_release" "karpenter_manifests" {
                   values   = ["on-demand"]
                 },
               ]
-              taints = [{
-                key    = "nvidia.com/gpu"
-                effect = "NoSchedule"
-                value  = "true"
-              }]
+              taints = [{ key = "nvidia.com/gpu", effect = "NoSchedule", value = "true" }]
             }
           }
         }

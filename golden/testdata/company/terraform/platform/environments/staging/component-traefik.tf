@@ -17,38 +17,23 @@ resource "helm_release" "traefik" {
   atomic      = true
 
   values = [yamlencode({
-    deployment = {
-      minReadySeconds = 45
-      replicas        = 2
-    }
-    fullnameOverride = "traefik"
-    global           = { checkNewVersion = false }
-    ingressClass     = { name = "traefik" }
-    podDisruptionBudget = {
-      enabled        = true
-      maxUnavailable = 1
-    }
+    deployment          = { minReadySeconds = 45, replicas = 2 }
+    fullnameOverride    = "traefik"
+    global              = { checkNewVersion = false }
+    ingressClass        = { name = "traefik" }
+    podDisruptionBudget = { enabled = true, maxUnavailable = 1 }
     ports = {
       web = {
         http = {
           redirections = {
-            entryPoint = {
-              permanent = true
-              scheme    = "https"
-              to        = "websecure"
-            }
+            entryPoint = { permanent = true, scheme = "https", to = "websecure" }
           }
         }
         transport = { lifeCycle = { requestAcceptGraceTimeout = "45s" } }
       }
       websecure = { transport = { lifeCycle = { requestAcceptGraceTimeout = "45s" } } }
     }
-    resources = {
-      requests = {
-        cpu    = "100m"
-        memory = "128Mi"
-      }
-    }
+    resources = { requests = { cpu = "100m", memory = "128Mi" } }
     service = {
       annotations = {
         "service.beta.kubernetes.io/aws-load-balancer-attributes"      = "load_balancing.cross_zone.enabled=true"

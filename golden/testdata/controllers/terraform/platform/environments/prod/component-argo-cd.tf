@@ -11,68 +11,18 @@ resource "helm_release" "argo_cd" {
   atomic      = true
 
   values = [yamlencode({
-    applicationSet = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    configs = { params = { "server.insecure" = true } }
-    controller = {
-      resources = {
-        requests = {
-          cpu    = "100m"
-          memory = "512Mi"
-        }
-      }
-    }
-    dex = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "32Mi"
-        }
-      }
-    }
+    applicationSet   = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    configs          = { params = { "server.insecure" = true } }
+    controller       = { resources = { requests = { cpu = "100m", memory = "512Mi" } } }
+    dex              = { resources = { requests = { cpu = "10m", memory = "32Mi" } } }
     fullnameOverride = "argocd"
     global           = { domain = "argocd.studio.example.com" }
-    notifications = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    redis = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    repoServer = {
-      resources = {
-        requests = {
-          cpu    = "50m"
-          memory = "256Mi"
-        }
-      }
-    }
+    notifications    = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    redis            = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    repoServer       = { resources = { requests = { cpu = "50m", memory = "256Mi" } } }
     server = {
-      resources = {
-        requests = {
-          cpu    = "25m"
-          memory = "128Mi"
-        }
-      }
-      serviceAccount = {
-        name   = "argocd-server"
-        create = true
-      }
+      resources      = { requests = { cpu = "25m", memory = "128Mi" } }
+      serviceAccount = { name = "argocd-server", create = true }
     }
   })]
 
@@ -109,12 +59,7 @@ resource "helm_release" "argo_cd_manifests" {
             host = "argocd.studio.example.com"
             http = {
               paths = [{
-                backend = {
-                  service = {
-                    name = "argocd-server"
-                    port = { number = 80 }
-                  }
-                }
+                backend  = { service = { name = "argocd-server", port = { number = 80 } } }
                 path     = "/"
                 pathType = "Prefix"
               }]
@@ -144,15 +89,9 @@ resource "helm_release" "argo_cd_manifests" {
             region           = "us-west-2"
             vpc_id           = local.infrastructure.vpc_id
           }
-          labels = {
-            "argocd.argoproj.io/secret-type" = "cluster"
-            env                              = "prod"
-          }
+          labels = { "argocd.argoproj.io/secret-type" = "cluster", env = "prod" }
         }
-        stringData = {
-          name   = "in-cluster"
-          server = "https://kubernetes.default.svc"
-        }
+        stringData = { name = "in-cluster", server = "https://kubernetes.default.svc" }
       },
     ]
   })]

@@ -11,27 +11,12 @@ resource "helm_release" "cert_manager" {
   atomic      = true
 
   values = [yamlencode({
-    cainjector = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    crds = { enabled = true }
-    extraEnv = [{
-      name  = "AWS_REGION"
-      value = "us-west-2"
-    }]
+    cainjector       = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    crds             = { enabled = true }
+    extraEnv         = [{ name = "AWS_REGION", value = "us-west-2" }]
     fullnameOverride = "cert-manager"
     podAnnotations   = { "eksgen/identity" = "irsa" }
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
     serviceAccount = {
       name = "cert-manager"
       annotations = {
@@ -40,17 +25,9 @@ resource "helm_release" "cert_manager" {
       create = true
     }
     webhook = {
-      podDisruptionBudget = {
-        enabled        = true
-        maxUnavailable = 1
-      }
-      replicaCount = 2
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "32Mi"
-        }
-      }
+      podDisruptionBudget = { enabled = true, maxUnavailable = 1 }
+      replicaCount        = 2
+      resources           = { requests = { cpu = "10m", memory = "32Mi" } }
       topologySpreadConstraints = [
         {
           labelSelector     = { matchLabels = { "app.kubernetes.io/component" = "webhook" } }
@@ -91,10 +68,7 @@ resource "helm_release" "cert_manager_manifests" {
           server              = "https://acme-staging-v02.api.letsencrypt.org/directory"
           solvers = [{
             dns01 = {
-              route53 = {
-                hostedZoneID = "Z0123456789ABCDEFGHIJ"
-                region       = "us-west-2"
-              }
+              route53 = { hostedZoneID = "Z0123456789ABCDEFGHIJ", region = "us-west-2" }
             }
             selector = { dnsZones = ["studio.example.com"] }
           }]

@@ -18,30 +18,13 @@ resource "helm_release" "cluster_autoscaler" {
       runAsNonRoot             = true
       seccompProfile           = { type = "RuntimeDefault" }
     }
-    extraArgs = {
-      "balance-similar-node-groups" = true
-      expander                      = "least-waste"
-      v                             = 2
-    }
+    extraArgs        = { "balance-similar-node-groups" = true, expander = "least-waste", v = 2 }
     fullnameOverride = "cluster-autoscaler"
     image            = { tag = "v1.35.2" }
     nodeSelector     = { "eksgen/pool" = "general" }
     podAnnotations   = { "eksgen/identity" = "pod-identity" }
-    rbac = {
-      serviceAccount = {
-        name   = "cluster-autoscaler"
-        create = true
-      }
-    }
-    resources = {
-      requests = {
-        cpu    = "100m"
-        memory = "300Mi"
-      }
-    }
-    securityContext = {
-      runAsGroup = 65534
-      runAsUser  = 65534
-    }
+    rbac             = { serviceAccount = { name = "cluster-autoscaler", create = true } }
+    resources        = { requests = { cpu = "100m", memory = "300Mi" } }
+    securityContext  = { runAsGroup = 65534, runAsUser = 65534 }
   })]
 }

@@ -12,26 +12,17 @@ resource "helm_release" "external_dns" {
   values = [yamlencode({
     domainFilters = ["studio.example.com"]
     env = [
-      {
-        name  = "AWS_REGION"
-        value = "us-west-2"
-      },
+      { name = "AWS_REGION", value = "us-west-2" },
       {
         name = "AWS_ACCESS_KEY_ID"
         valueFrom = {
-          secretKeyRef = {
-            key  = "AWS_ACCESS_KEY_ID"
-            name = "external-dns-aws-keys"
-          }
+          secretKeyRef = { key = "AWS_ACCESS_KEY_ID", name = "external-dns-aws-keys" }
         }
       },
       {
         name = "AWS_SECRET_ACCESS_KEY"
         valueFrom = {
-          secretKeyRef = {
-            key  = "AWS_SECRET_ACCESS_KEY"
-            name = "external-dns-aws-keys"
-          }
+          secretKeyRef = { key = "AWS_SECRET_ACCESS_KEY", name = "external-dns-aws-keys" }
         }
       },
     ]
@@ -43,18 +34,10 @@ resource "helm_release" "external_dns" {
     podAnnotations   = { "eksgen/identity" = "static" }
     policy           = "sync"
     provider         = { name = "aws" }
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
-    serviceAccount = {
-      name   = "external-dns"
-      create = true
-    }
-    txtOwnerId = "studio-prod"
-    txtPrefix  = "_owner-%%{record_type}."
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
+    serviceAccount   = { name = "external-dns", create = true }
+    txtOwnerId       = "studio-prod"
+    txtPrefix        = "_owner-%%{record_type}."
   })]
 
   depends_on = [helm_release.cluster_autoscaler]

@@ -11,39 +11,14 @@ resource "helm_release" "external_secrets" {
   atomic      = true
 
   values = [yamlencode({
-    certController = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    crds = { annotations = { "helm.sh/resource-policy" = "keep" } }
-    extraEnv = [{
-      name  = "AWS_REGION"
-      value = "us-west-2"
-    }]
+    certController   = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    crds             = { annotations = { "helm.sh/resource-policy" = "keep" } }
+    extraEnv         = [{ name = "AWS_REGION", value = "us-west-2" }]
     fullnameOverride = "external-secrets"
     podAnnotations   = { "eksgen/identity" = "pod-identity" }
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
-    serviceAccount = {
-      name   = "external-secrets"
-      create = true
-    }
-    webhook = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "32Mi"
-        }
-      }
-    }
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
+    serviceAccount   = { name = "external-secrets", create = true }
+    webhook          = { resources = { requests = { cpu = "10m", memory = "32Mi" } } }
   })]
 
   depends_on = [helm_release.cluster_autoscaler]
@@ -66,12 +41,7 @@ resource "helm_release" "external_secrets_manifests" {
         metadata   = { name = "secrets-manager" }
         spec = {
           conditions = [{ namespaces = ["argocd", "render"] }]
-          provider = {
-            aws = {
-              region  = "us-west-2"
-              service = "SecretsManager"
-            }
-          }
+          provider   = { aws = { region = "us-west-2", service = "SecretsManager" } }
         }
       },
       {
@@ -80,12 +50,7 @@ resource "helm_release" "external_secrets_manifests" {
         metadata   = { name = "parameter-store" }
         spec = {
           conditions = [{ namespaces = ["argocd", "render"] }]
-          provider = {
-            aws = {
-              region  = "us-west-2"
-              service = "ParameterStore"
-            }
-          }
+          provider   = { aws = { region = "us-west-2", service = "ParameterStore" } }
         }
       },
     ]

@@ -14,23 +14,14 @@ resource "helm_release" "nvidia_device_plugin" {
       nodeAffinity = {
         requiredDuringSchedulingIgnoredDuringExecution = {
           nodeSelectorTerms = [{
-            matchExpressions = [{
-              key      = "eksgen/pool"
-              operator = "In"
-              values   = ["gpu"]
-            }]
+            matchExpressions = [{ key = "eksgen/pool", operator = "In", values = ["gpu"] }]
           }]
         }
       }
     }
     fullnameOverride = "nvidia-device-plugin"
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
-    tolerations = [{ operator = "Exists" }]
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
+    tolerations      = [{ operator = "Exists" }]
   })]
 
   depends_on = [helm_release.cluster_autoscaler]

@@ -31,11 +31,7 @@ resource "aws_iam_role_policy" "flow_logs" {
         Action   = ["logs:CreateLogStream", "logs:DescribeLogStreams", "logs:PutLogEvents"]
         Resource = "arn:aws:logs:eu-west-2:123456789012:log-group:/aws/vpc/logging-sit/flow-logs:*"
       },
-      {
-        Effect   = "Allow"
-        Action   = "logs:DescribeLogGroups"
-        Resource = "*"
-      },
+      { Effect = "Allow", Action = "logs:DescribeLogGroups", Resource = "*" },
     ]
   })
 }

@@ -23,23 +23,15 @@ resource "helm_release" "aws_load_balancer_controller" {
     podAnnotations      = { "eksgen/identity" = "pod-identity" }
     podDisruptionBudget = { maxUnavailable = 1 }
     region              = "eu-west-2"
-    resources = {
-      requests = {
-        cpu    = "50m"
-        memory = "128Mi"
-      }
-    }
+    resources           = { requests = { cpu = "50m", memory = "128Mi" } }
     securityContext = {
       allowPrivilegeEscalation = false
       capabilities             = { drop = ["ALL"] }
       runAsNonRoot             = true
       seccompProfile           = { type = "RuntimeDefault" }
     }
-    serviceAccount = {
-      name   = "aws-load-balancer-controller"
-      create = true
-    }
-    vpcId = local.infrastructure.vpc_id
+    serviceAccount = { name = "aws-load-balancer-controller", create = true }
+    vpcId          = local.infrastructure.vpc_id
   })]
 
   depends_on = [kubernetes_storage_class_v1.gp3]

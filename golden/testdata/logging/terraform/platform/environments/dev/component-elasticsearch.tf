@@ -61,11 +61,8 @@ resource "helm_release" "elasticsearch_manifests" {
                       }
                     }]
                     resources = {
-                      limits = { memory = "2Gi" }
-                      requests = {
-                        cpu    = "250m"
-                        memory = "2Gi"
-                      }
+                      limits   = { memory = "2Gi" }
+                      requests = { cpu = "250m", memory = "2Gi" }
                     }
                   }]
                   nodeSelector = { "eksgen/pool" = "es-data" }
@@ -128,11 +125,8 @@ resource "helm_release" "elasticsearch_manifests" {
                       }
                     }]
                     resources = {
-                      limits = { memory = "2Gi" }
-                      requests = {
-                        cpu    = "250m"
-                        memory = "2Gi"
-                      }
+                      limits   = { memory = "2Gi" }
+                      requests = { cpu = "250m", memory = "2Gi" }
                     }
                   }]
                   nodeSelector = { "eksgen/pool" = "es-master" }
@@ -184,10 +178,7 @@ resource "helm_release" "elasticsearch_manifests" {
           }
           secureSettings = [{
             entries = [
-              {
-                key  = "AWS_ACCESS_KEY_ID"
-                path = "s3.client.default.access_key"
-              },
+              { key = "AWS_ACCESS_KEY_ID", path = "s3.client.default.access_key" },
               {
                 key  = "AWS_SECRET_ACCESS_KEY"
                 path = "s3.client.default.secret_key"
@@ -202,45 +193,21 @@ resource "helm_release" "elasticsearch_manifests" {
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "default-deny"
-          namespace = "elasticsearch"
-        }
-        spec = {
-          podSelector = {}
-          policyTypes = ["Ingress"]
-        }
+        metadata   = { name = "default-deny", namespace = "elasticsearch" }
+        spec       = { podSelector = {}, policyTypes = ["Ingress"] }
       },
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "elasticsearch"
-          namespace = "elasticsearch"
-        }
+        metadata   = { name = "elasticsearch", namespace = "elasticsearch" }
         spec = {
           egress = [{
             ports = [
-              {
-                port     = 53
-                protocol = "UDP"
-              },
-              {
-                port     = 53
-                protocol = "TCP"
-              },
-              {
-                port     = 443
-                protocol = "TCP"
-              },
-              {
-                port     = 9200
-                protocol = "TCP"
-              },
-              {
-                port     = 9300
-                protocol = "TCP"
-              },
+              { port = 53, protocol = "UDP" },
+              { port = 53, protocol = "TCP" },
+              { port = 443, protocol = "TCP" },
+              { port = 9200, protocol = "TCP" },
+              { port = 9300, protocol = "TCP" },
             ]
           }]
           ingress = [
@@ -254,10 +221,7 @@ resource "helm_release" "elasticsearch_manifests" {
                   }]
                 }
               }]
-              ports = [{
-                port     = 9200
-                protocol = "TCP"
-              }]
+              ports = [{ port = 9200, protocol = "TCP" }]
             },
             {
               from = [{
@@ -265,10 +229,7 @@ resource "helm_release" "elasticsearch_manifests" {
                   matchLabels = { "elasticsearch.k8s.elastic.co/cluster-name" = "elasticsearch" }
                 }
               }]
-              ports = [{
-                port     = 9300
-                protocol = "TCP"
-              }]
+              ports = [{ port = 9300, protocol = "TCP" }]
             },
           ]
           podSelector = {
@@ -298,24 +259,50 @@ resource "helm_release" "elasticsearch_manifests" {
                 command = [
                   "bash",
                   "-c",
-                  "set -euo pipefail\n\n# call METHOD PATH [BODY [HARMLESS-STATUS]]\ncall() {\n  local answer status\n  for _ in $(seq 30); do\n    answer=$(printf 'user = \"elastic:%s\"\\n' \"$ELASTIC_PASSWORD\" | curl --config - --silent --show-error \\\n      --cacert \"$CA_FILE\" --max-time 120 --write-out '\\n%%{http_code}' --header 'Content-Type: application/json' \\\n      --request \"$1\" $${3:+--data \"$3\"} \"$ELASTICSEARCH_URL/$2\" 2>&1) || true\n    status=$(printf '%s\\n' \"$answer\" | tail -n 1)\n    case $status in\n      2?? | \"$${4:-200}\") echo \"$1 $2: $status\" && return ;;\n      000 | 401 | 429 | 503) sleep 10 ;; # it is still starting\n      *) break ;;\n    esac\n  done\n  echo \"$1 $2 failed: $answer\" >&2\n  exit 1\n}\n\ncall PUT _ilm/policy/kubernetes-logs \"$LIFECYCLE_POLICY\"\ncall PUT _index_template/kubernetes-logs \"$INDEX_TEMPLATE\"\n# Filebeat waits for its role, so no log is written before the template exists.\ncall PUT \"_security/role/$WRITER_ROLE_NAME\" \"$WRITER_ROLE\"\nif [ -n \"$${SNAPSHOT_REPOSITORY:-}\" ]; then\n  call PUT _snapshot/s3 \"$SNAPSHOT_REPOSITORY\"\n  call POST _snapshot/s3/_verify\n  call PUT _slm/policy/nightly \"$SNAPSHOT_POLICY\"\nelse\n  call DELETE _slm/policy/nightly '' 404\nfi\n",
+                  <<-EOT
+                    set -euo pipefail
+
+                    # call METHOD PATH [BODY [HARMLESS-STATUS]]
+                    call() {
+                      local answer status
+                      for _ in $(seq 30); do
+                        answer=$(printf 'user = "elastic:%s"\n' "$ELASTIC_PASSWORD" | curl --config - --silent --show-error \
+                          --cacert "$CA_FILE" --max-time 120 --write-out '\n%%{http_code}' --header 'Content-Type: application/json' \
+                          --request "$1" $${3:+--data "$3"} "$ELASTICSEARCH_URL/$2" 2>&1) || true
+                        status=$(printf '%s\n' "$answer" | tail -n 1)
+                        case $status in
+                          2?? | "$${4:-200}") echo "$1 $2: $status" && return ;;
+                          000 | 401 | 429 | 503) sleep 10 ;; # it is still starting
+                          *) break ;;
+                        esac
+                      done
+                      echo "$1 $2 failed: $answer" >&2
+                      exit 1
+                    }
+
+                    call PUT _ilm/policy/kubernetes-logs "$LIFECYCLE_POLICY"
+                    call PUT _index_template/kubernetes-logs "$INDEX_TEMPLATE"
+                    # Filebeat waits for its role, so no log is written before the template exists.
+                    call PUT "_security/role/$WRITER_ROLE_NAME" "$WRITER_ROLE"
+                    if [ -n "$${SNAPSHOT_REPOSITORY:-}" ]; then
+                      call PUT _snapshot/s3 "$SNAPSHOT_REPOSITORY"
+                      call POST _snapshot/s3/_verify
+                      call PUT _slm/policy/nightly "$SNAPSHOT_POLICY"
+                    else
+                      call DELETE _slm/policy/nightly '' 404
+                    fi
+                  EOT
                 ]
                 env = [
                   {
                     name  = "ELASTICSEARCH_URL"
                     value = "https://elasticsearch-es-http.elasticsearch.svc:9200"
                   },
-                  {
-                    name  = "CA_FILE"
-                    value = "/mnt/certificates/ca.crt"
-                  },
+                  { name = "CA_FILE", value = "/mnt/certificates/ca.crt" },
                   {
                     name = "ELASTIC_PASSWORD"
                     valueFrom = {
-                      secretKeyRef = {
-                        key  = "elastic"
-                        name = "elasticsearch-es-elastic-user"
-                      }
+                      secretKeyRef = { key = "elastic", name = "elasticsearch-es-elastic-user" }
                     }
                   },
                   {
@@ -326,10 +313,7 @@ resource "helm_release" "elasticsearch_manifests" {
                     name  = "INDEX_TEMPLATE"
                     value = "{\"data_stream\":{},\"index_patterns\":[\"logs-kubernetes-default\"],\"priority\":500,\"template\":{\"mappings\":{\"date_detection\":false,\"dynamic_templates\":[{\"keywords\":{\"mapping\":{\"ignore_above\":1024,\"type\":\"keyword\"},\"match_mapping_type\":\"string\"}}],\"properties\":{\"@timestamp\":{\"type\":\"date\"},\"json\":{\"depth_limit\":100,\"ignore_above\":1024,\"type\":\"flattened\"},\"kubernetes.labels\":{\"depth_limit\":100,\"ignore_above\":1024,\"type\":\"flattened\"},\"message\":{\"type\":\"match_only_text\"}}},\"settings\":{\"index.auto_expand_replicas\":\"0-1\",\"index.codec\":\"best_compression\",\"index.lifecycle.name\":\"kubernetes-logs\"}}}"
                   },
-                  {
-                    name  = "WRITER_ROLE_NAME"
-                    value = "eck_beat_es_log-writer_role"
-                  },
+                  { name = "WRITER_ROLE_NAME", value = "eck_beat_es_log-writer_role" },
                   {
                     name  = "WRITER_ROLE"
                     value = "{\"cluster\":[\"monitor\"],\"indices\":[{\"names\":[\"logs-kubernetes-default\"],\"privileges\":[\"create_doc\",\"auto_configure\"]}]}"
@@ -345,11 +329,8 @@ resource "helm_release" "elasticsearch_manifests" {
                 ]
                 image = "docker.elastic.co/elasticsearch/elasticsearch:9.5.0"
                 resources = {
-                  limits = { memory = "64Mi" }
-                  requests = {
-                    cpu    = "10m"
-                    memory = "64Mi"
-                  }
+                  limits   = { memory = "64Mi" }
+                  requests = { cpu = "10m", memory = "64Mi" }
                 }
                 securityContext = {
                   allowPrivilegeEscalation = false
@@ -391,25 +372,13 @@ resource "helm_release" "elasticsearch_manifests" {
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "elasticsearch-setup"
-          namespace = "elasticsearch"
-        }
+        metadata   = { name = "elasticsearch-setup", namespace = "elasticsearch" }
         spec = {
           egress = [{
             ports = [
-              {
-                port     = 53
-                protocol = "UDP"
-              },
-              {
-                port     = 53
-                protocol = "TCP"
-              },
-              {
-                port     = 9200
-                protocol = "TCP"
-              },
+              { port = 53, protocol = "UDP" },
+              { port = 53, protocol = "TCP" },
+              { port = 9200, protocol = "TCP" },
             ]
           }]
           podSelector = { matchLabels = { "app.kubernetes.io/name" = "elasticsearch-setup" } }

@@ -39,10 +39,7 @@ resource "helm_release" "ingress_nginx" {
       ]
     }
     fullnameOverride = "ingress-nginx"
-    serviceAccount = {
-      name   = "ingress-nginx"
-      create = true
-    }
+    serviceAccount   = { name = "ingress-nginx", create = true }
   })]
 
   depends_on = [helm_release.aws_load_balancer_controller]

@@ -18,12 +18,7 @@ resource "helm_release" "vault" {
       affinity      = ""
       agentDefaults = { cpuRequest = "25m" }
       replicas      = 1
-      resources = {
-        requests = {
-          cpu    = "50m"
-          memory = "64Mi"
-        }
-      }
+      resources     = { requests = { cpu = "50m", memory = "64Mi" } }
       securityContext = {
         container = {
           allowPrivilegeEscalation = false
@@ -63,22 +58,16 @@ resource "helm_release" "vault" {
     }
     server = {
       annotations = { "eksgen/identity" = "pod-identity" }
-      dataStorage = {
-        size         = "10Gi"
-        storageClass = "gp3"
-      }
+      dataStorage = { size = "10Gi", storageClass = "gp3" }
       extraEnvironmentVars = {
         AWS_REGION               = "eu-west-2"
         VAULT_AWSKMS_SEAL_KEY_ID = local.infrastructure.vault_key_arn
         VAULT_CACERT             = "/vault/tls/ca.crt"
       }
       ha = {
-        apiAddr = "https://$(VAULT_K8S_POD_NAME).vault-internal.vault.svc:8200"
-        disruptionBudget = {
-          enabled        = false
-          maxUnavailable = 1
-        }
-        enabled = true
+        apiAddr          = "https://$(VAULT_K8S_POD_NAME).vault-internal.vault.svc:8200"
+        disruptionBudget = { enabled = false, maxUnavailable = 1 }
+        enabled          = true
         raft = {
           config    = <<-EOT
             ui            = true
@@ -117,17 +106,9 @@ resource "helm_release" "vault" {
         initialDelaySeconds = 3600
         periodSeconds       = 86400
       }
-      resources = {
-        requests = {
-          cpu    = "100m"
-          memory = "256Mi"
-        }
-      }
-      service = { publishNotReadyAddresses = false }
-      serviceAccount = {
-        name   = "vault"
-        create = true
-      }
+      resources      = { requests = { cpu = "100m", memory = "256Mi" } }
+      service        = { publishNotReadyAddresses = false }
+      serviceAccount = { name = "vault", create = true }
       statefulSet = {
         securityContext = {
           container = {
@@ -152,15 +133,8 @@ resource "helm_release" "vault" {
         topologyKey       = "topology.kubernetes.io/zone"
         whenUnsatisfiable = "DoNotSchedule"
       }]
-      volumeMounts = [{
-        name      = "tls"
-        mountPath = "/vault/tls"
-        readOnly  = true
-      }]
-      volumes = [{
-        name   = "tls"
-        secret = { secretName = "vault-tls" }
-      }]
+      volumeMounts = [{ name = "tls", mountPath = "/vault/tls", readOnly = true }]
+      volumes      = [{ name = "tls", secret = { secretName = "vault-tls" } }]
     }
   })]
 
@@ -184,48 +158,32 @@ resource "helm_release" "vault_manifests" {
       {
         apiVersion = "cert-manager.io/v1"
         kind       = "Issuer"
-        metadata = {
-          name      = "vault-self-signed"
-          namespace = "vault"
-        }
-        spec = { selfSigned = {} }
+        metadata   = { name = "vault-self-signed", namespace = "vault" }
+        spec       = { selfSigned = {} }
       },
       {
         apiVersion = "cert-manager.io/v1"
         kind       = "Certificate"
-        metadata = {
-          name      = "vault-authority"
-          namespace = "vault"
-        }
+        metadata   = { name = "vault-authority", namespace = "vault" }
         spec = {
           commonName = "vault-authority"
           duration   = "87600h"
           isCA       = true
           issuerRef  = { name = "vault-self-signed" }
-          privateKey = {
-            algorithm      = "ECDSA"
-            rotationPolicy = "Never"
-            size           = 256
-          }
+          privateKey = { algorithm = "ECDSA", rotationPolicy = "Never", size = 256 }
           secretName = "vault-authority"
         }
       },
       {
         apiVersion = "cert-manager.io/v1"
         kind       = "Issuer"
-        metadata = {
-          name      = "vault-authority"
-          namespace = "vault"
-        }
-        spec = { ca = { secretName = "vault-authority" } }
+        metadata   = { name = "vault-authority", namespace = "vault" }
+        spec       = { ca = { secretName = "vault-authority" } }
       },
       {
         apiVersion = "cert-manager.io/v1"
         kind       = "Certificate"
-        metadata = {
-          name      = "vault-tls"
-          namespace = "vault"
-        }
+        metadata   = { name = "vault-tls", namespace = "vault" }
         spec = {
           commonName = "vault"
           dnsNames = [
@@ -243,65 +201,34 @@ resource "helm_release" "vault_manifests" {
           duration    = "8760h"
           ipAddresses = ["127.0.0.1"]
           issuerRef   = { name = "vault-authority" }
-          privateKey = {
-            algorithm      = "ECDSA"
-            rotationPolicy = "Always"
-            size           = 256
-          }
-          secretName = "vault-tls"
+          privateKey  = { algorithm = "ECDSA", rotationPolicy = "Always", size = 256 }
+          secretName  = "vault-tls"
         }
       },
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "default-deny"
-          namespace = "vault"
-        }
-        spec = {
-          podSelector = {}
-          policyTypes = ["Ingress"]
-        }
+        metadata   = { name = "default-deny", namespace = "vault" }
+        spec       = { podSelector = {}, policyTypes = ["Ingress"] }
       },
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "vault"
-          namespace = "vault"
-        }
+        metadata   = { name = "vault", namespace = "vault" }
         spec = {
           egress = [
             {
               ports = [
-                {
-                  port     = 53
-                  protocol = "UDP"
-                },
-                {
-                  port     = 53
-                  protocol = "TCP"
-                },
-                {
-                  port     = 443
-                  protocol = "TCP"
-                },
-                {
-                  port     = 8200
-                  protocol = "TCP"
-                },
-                {
-                  port     = 8201
-                  protocol = "TCP"
-                },
+                { port = 53, protocol = "UDP" },
+                { port = 53, protocol = "TCP" },
+                { port = 443, protocol = "TCP" },
+                { port = 8200, protocol = "TCP" },
+                { port = 8201, protocol = "TCP" },
               ]
             },
             {
-              ports = [{
-                port     = 80
-                protocol = "TCP"
-              }]
-              to = [{ ipBlock = { cidr = "169.254.170.23/32" } }]
+              ports = [{ port = 80, protocol = "TCP" }]
+              to    = [{ ipBlock = { cidr = "169.254.170.23/32" } }]
             },
           ]
           ingress = [
@@ -321,17 +248,13 @@ resource "helm_release" "vault_manifests" {
                   podSelector       = { matchLabels = { "vault.hashicorp.com/agent-inject" = "true" } }
                 },
               ]
-              ports = [{
-                port     = 8200
-                protocol = "TCP"
-              }]
+              ports = [{ port = 8200, protocol = "TCP" }]
             },
             {
-              from = [{ podSelector = { matchLabels = { "app.kubernetes.io/name" = "vault" } } }]
-              ports = [{
-                port     = 8201
-                protocol = "TCP"
+              from = [{
+                podSelector = { matchLabels = { "app.kubernetes.io/name" = "vault" } }
               }]
+              ports = [{ port = 8201, protocol = "TCP" }]
             },
           ]
           podSelector = { matchLabels = { "app.kubernetes.io/name" = "vault" } }
@@ -341,33 +264,16 @@ resource "helm_release" "vault_manifests" {
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "vault-agent-injector"
-          namespace = "vault"
-        }
+        metadata   = { name = "vault-agent-injector", namespace = "vault" }
         spec = {
           egress = [{
             ports = [
-              {
-                port     = 53
-                protocol = "UDP"
-              },
-              {
-                port     = 53
-                protocol = "TCP"
-              },
-              {
-                port     = 443
-                protocol = "TCP"
-              },
+              { port = 53, protocol = "UDP" },
+              { port = 53, protocol = "TCP" },
+              { port = 443, protocol = "TCP" },
             ]
           }]
-          ingress = [{
-            ports = [{
-              port     = 8080
-              protocol = "TCP"
-            }]
-          }]
+          ingress     = [{ ports = [{ port = 8080, protocol = "TCP" }] }]
           podSelector = { matchLabels = { "app.kubernetes.io/name" = "vault-agent-injector" } }
           policyTypes = ["Ingress", "Egress"]
         }

@@ -11,10 +11,7 @@ resource "helm_release" "external_dns" {
 
   values = [yamlencode({
     domainFilters = ["logging.example.com"]
-    env = [{
-      name  = "AWS_REGION"
-      value = "eu-west-2"
-    }]
+    env           = [{ name = "AWS_REGION", value = "eu-west-2" }]
     extraArgs = {
       "aws-zone-match-parent" = true
       "zone-id-filter"        = "Z0123456789ABCDEFGHIJ"
@@ -23,12 +20,7 @@ resource "helm_release" "external_dns" {
     podAnnotations   = { "eksgen/identity" = "irsa" }
     policy           = "sync"
     provider         = { name = "aws" }
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
     serviceAccount = {
       name = "external-dns"
       annotations = {

@@ -33,12 +33,7 @@ resource "helm_release" "kibana_manifests" {
             host = "kibana.logging.example.com"
             http = {
               paths = [{
-                backend = {
-                  service = {
-                    name = "kibana-kb-http"
-                    port = { number = 5601 }
-                  }
-                }
+                backend  = { service = { name = "kibana-kb-http", port = { number = 5601 } } }
                 path     = "/"
                 pathType = "Prefix"
               }]
@@ -53,29 +48,20 @@ resource "helm_release" "kibana_manifests" {
       {
         apiVersion = "kibana.k8s.elastic.co/v1"
         kind       = "Kibana"
-        metadata = {
-          name      = "kibana"
-          namespace = "kibana"
-        }
+        metadata   = { name = "kibana", namespace = "kibana" }
         spec = {
-          config = { "server.publicBaseUrl" = "https://kibana.logging.example.com" }
-          count  = 2
-          elasticsearchRef = {
-            name      = "elasticsearch"
-            namespace = "elasticsearch"
-          }
-          image = "docker.elastic.co/kibana/kibana:9.5.0"
+          config           = { "server.publicBaseUrl" = "https://kibana.logging.example.com" }
+          count            = 2
+          elasticsearchRef = { name = "elasticsearch", namespace = "elasticsearch" }
+          image            = "docker.elastic.co/kibana/kibana:9.5.0"
           podTemplate = {
             metadata = { annotations = { "eksgen/identity" = "none" } }
             spec = {
               containers = [{
                 name = "kibana"
                 resources = {
-                  limits = { memory = "2Gi" }
-                  requests = {
-                    cpu    = "200m"
-                    memory = "2Gi"
-                  }
+                  limits   = { memory = "2Gi" }
+                  requests = { cpu = "200m", memory = "2Gi" }
                 }
               }]
               securityContext = {
@@ -108,10 +94,7 @@ resource "helm_release" "kibana_manifests" {
       {
         apiVersion = "policy/v1"
         kind       = "PodDisruptionBudget"
-        metadata = {
-          name      = "kibana"
-          namespace = "kibana"
-        }
+        metadata   = { name = "kibana", namespace = "kibana" }
         spec = {
           maxUnavailable             = 1
           selector                   = { matchLabels = { "kibana.k8s.elastic.co/name" = "kibana" } }
@@ -121,41 +104,20 @@ resource "helm_release" "kibana_manifests" {
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "default-deny"
-          namespace = "kibana"
-        }
-        spec = {
-          podSelector = {}
-          policyTypes = ["Ingress"]
-        }
+        metadata   = { name = "default-deny", namespace = "kibana" }
+        spec       = { podSelector = {}, policyTypes = ["Ingress"] }
       },
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "kibana"
-          namespace = "kibana"
-        }
+        metadata   = { name = "kibana", namespace = "kibana" }
         spec = {
           egress = [{
             ports = [
-              {
-                port     = 53
-                protocol = "UDP"
-              },
-              {
-                port     = 53
-                protocol = "TCP"
-              },
-              {
-                port     = 443
-                protocol = "TCP"
-              },
-              {
-                port     = 9200
-                protocol = "TCP"
-              },
+              { port = 53, protocol = "UDP" },
+              { port = 53, protocol = "TCP" },
+              { port = 443, protocol = "TCP" },
+              { port = 9200, protocol = "TCP" },
             ]
           }]
           ingress = [{
@@ -168,10 +130,7 @@ resource "helm_release" "kibana_manifests" {
                 }]
               }
             }]
-            ports = [{
-              port     = 5601
-              protocol = "TCP"
-            }]
+            ports = [{ port = 5601, protocol = "TCP" }]
           }]
           podSelector = { matchLabels = { "kibana.k8s.elastic.co/name" = "kibana" } }
           policyTypes = ["Ingress", "Egress"]

@@ -53,42 +53,21 @@ resource "helm_release" "order_api_manifests" {
               containers = [{
                 name = "order-api"
                 env = [
-                  {
-                    name  = "AWS_REGION"
-                    value = "eu-west-2"
-                  },
-                  {
-                    name  = "LOG_LEVEL"
-                    value = "info"
-                  },
+                  { name = "AWS_REGION", value = "eu-west-2" },
+                  { name = "LOG_LEVEL", value = "info" },
                 ]
                 image     = "123456789012.dkr.ecr.eu-west-2.amazonaws.com/logging-prod-order-api:v1.0.0"
                 lifecycle = { preStop = { sleep = { seconds = 5 } } }
                 livenessProbe = {
                   failureThreshold = 6
-                  httpGet = {
-                    path = "/healthz"
-                    port = "http"
-                  }
-                  timeoutSeconds = 3
+                  httpGet          = { path = "/healthz", port = "http" }
+                  timeoutSeconds   = 3
                 }
-                ports = [{
-                  name          = "http"
-                  containerPort = 8080
-                }]
-                readinessProbe = {
-                  httpGet = {
-                    path = "/healthz"
-                    port = "http"
-                  }
-                  timeoutSeconds = 3
-                }
+                ports          = [{ name = "http", containerPort = 8080 }]
+                readinessProbe = { httpGet = { path = "/healthz", port = "http" }, timeoutSeconds = 3 }
                 resources = {
-                  limits = { memory = "512Mi" }
-                  requests = {
-                    cpu    = "100m"
-                    memory = "128Mi"
-                  }
+                  limits   = { memory = "512Mi" }
+                  requests = { cpu = "100m", memory = "128Mi" }
                 }
                 securityContext = {
                   allowPrivilegeEscalation = false
@@ -99,17 +78,11 @@ resource "helm_release" "order_api_manifests" {
                 }
                 startupProbe = {
                   failureThreshold = 60
-                  httpGet = {
-                    path = "/healthz"
-                    port = "http"
-                  }
-                  periodSeconds  = 5
-                  timeoutSeconds = 3
+                  httpGet          = { path = "/healthz", port = "http" }
+                  periodSeconds    = 5
+                  timeoutSeconds   = 3
                 }
-                volumeMounts = [{
-                  name      = "tmp"
-                  mountPath = "/tmp"
-                }]
+                volumeMounts = [{ name = "tmp", mountPath = "/tmp" }]
               }]
               enableServiceLinks = false
               nodeSelector       = { "kubernetes.io/arch" = "amd64" }
@@ -136,19 +109,12 @@ resource "helm_release" "order_api_manifests" {
                 },
               ]
               volumes = [
-                {
-                  name     = "tmp"
-                  emptyDir = {}
-                },
+                { name = "tmp", emptyDir = {} },
                 {
                   name = "vault-token"
                   projected = {
                     sources = [{
-                      serviceAccountToken = {
-                        audience          = "vault"
-                        expirationSeconds = 3600
-                        path              = "token"
-                      }
+                      serviceAccountToken = { audience = "vault", expirationSeconds = 3600, path = "token" }
                     }]
                   }
                 },
@@ -160,10 +126,7 @@ resource "helm_release" "order_api_manifests" {
       {
         apiVersion = "policy/v1"
         kind       = "PodDisruptionBudget"
-        metadata = {
-          name      = "order-api"
-          namespace = "applications"
-        }
+        metadata   = { name = "order-api", namespace = "applications" }
         spec = {
           maxUnavailable             = 1
           selector                   = { matchLabels = { "app.kubernetes.io/name" = "order-api" } }
@@ -179,10 +142,7 @@ resource "helm_release" "order_api_manifests" {
           labels    = { "app.kubernetes.io/name" = "order-api" }
         }
         spec = {
-          ports = [{
-            name = "http"
-            port = 8080
-          }]
+          ports    = [{ name = "http", port = 8080 }]
           selector = { "app.kubernetes.io/name" = "order-api" }
         }
       },
@@ -200,12 +160,7 @@ resource "helm_release" "order_api_manifests" {
             host = "orders.logging.example.com"
             http = {
               paths = [{
-                backend = {
-                  service = {
-                    name = "order-api"
-                    port = { number = 8080 }
-                  }
-                }
+                backend  = { service = { name = "order-api", port = { number = 8080 } } }
                 path     = "/"
                 pathType = "Prefix"
               }]
@@ -220,10 +175,7 @@ resource "helm_release" "order_api_manifests" {
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "order-api"
-          namespace = "applications"
-        }
+        metadata   = { name = "order-api", namespace = "applications" }
         spec = {
           ingress = [{
             from = [{
@@ -235,10 +187,7 @@ resource "helm_release" "order_api_manifests" {
                 }]
               }
             }]
-            ports = [{
-              port     = 8080
-              protocol = "TCP"
-            }]
+            ports = [{ port = 8080, protocol = "TCP" }]
           }]
           podSelector = { matchLabels = { "app.kubernetes.io/name" = "order-api" } }
           policyTypes = ["Ingress"]

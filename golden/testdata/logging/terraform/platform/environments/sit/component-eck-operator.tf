@@ -13,10 +13,7 @@ resource "helm_release" "eck_operator" {
   values = [yamlencode({
     fullnameOverride   = "elastic-operator"
     podSecurityContext = { seccompProfile = { type = "RuntimeDefault" } }
-    serviceAccount = {
-      name   = "elastic-operator"
-      create = true
-    }
+    serviceAccount     = { name = "elastic-operator", create = true }
   })]
 
   depends_on = [helm_release.aws_load_balancer_controller]
@@ -36,53 +33,24 @@ resource "helm_release" "eck_operator_manifests" {
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "default-deny"
-          namespace = "elastic-system"
-        }
-        spec = {
-          podSelector = {}
-          policyTypes = ["Ingress"]
-        }
+        metadata   = { name = "default-deny", namespace = "elastic-system" }
+        spec       = { podSelector = {}, policyTypes = ["Ingress"] }
       },
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "eck-operator"
-          namespace = "elastic-system"
-        }
+        metadata   = { name = "eck-operator", namespace = "elastic-system" }
         spec = {
           egress = [{
             ports = [
-              {
-                port     = 53
-                protocol = "UDP"
-              },
-              {
-                port     = 53
-                protocol = "TCP"
-              },
-              {
-                port     = 443
-                protocol = "TCP"
-              },
-              {
-                port     = 9200
-                protocol = "TCP"
-              },
-              {
-                port     = 5601
-                protocol = "TCP"
-              },
+              { port = 53, protocol = "UDP" },
+              { port = 53, protocol = "TCP" },
+              { port = 443, protocol = "TCP" },
+              { port = 9200, protocol = "TCP" },
+              { port = 5601, protocol = "TCP" },
             ]
           }]
-          ingress = [{
-            ports = [{
-              port     = 9443
-              protocol = "TCP"
-            }]
-          }]
+          ingress     = [{ ports = [{ port = 9443, protocol = "TCP" }] }]
           podSelector = { matchLabels = { "app.kubernetes.io/name" = "elastic-operator" } }
           policyTypes = ["Ingress", "Egress"]
         }

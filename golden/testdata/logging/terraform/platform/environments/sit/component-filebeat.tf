@@ -19,10 +19,7 @@ resource "helm_release" "filebeat_manifests" {
       {
         apiVersion = "beat.k8s.elastic.co/v1beta1"
         kind       = "Beat"
-        metadata = {
-          name      = "filebeat"
-          namespace = "filebeat"
-        }
+        metadata   = { name = "filebeat", namespace = "filebeat" }
         spec = {
           config = {
             "filebeat.inputs" = [{
@@ -32,11 +29,8 @@ resource "helm_release" "filebeat_manifests" {
               paths                       = ["/var/log/containers/*.log"]
               "prospector.scanner" = {
                 exclude_files = ["_filebeat_log-writer-"]
-                fingerprint = {
-                  enabled = true
-                  length  = 64
-                }
-                symlinks = true
+                fingerprint   = { enabled = true, length = 64 }
+                symlinks      = true
               }
               type = "filestream"
             }]
@@ -49,11 +43,7 @@ resource "helm_release" "filebeat_manifests" {
                 }
               },
               {
-                decode_json_fields = {
-                  fields                = ["message"]
-                  target                = "json"
-                  "when.regexp.message" = "^\\{"
-                }
+                decode_json_fields = { fields = ["message"], target = "json", "when.regexp.message" = "^\\{" }
               },
             ]
             "setup.ilm.enabled"      = false
@@ -71,36 +61,23 @@ resource "helm_release" "filebeat_manifests" {
                     valueFrom = { fieldRef = { fieldPath = "spec.nodeName" } }
                   }]
                   resources = {
-                    limits = { memory = "400Mi" }
-                    requests = {
-                      cpu    = "50m"
-                      memory = "400Mi"
-                    }
+                    limits   = { memory = "400Mi" }
+                    requests = { cpu = "50m", memory = "400Mi" }
                   }
                   securityContext = {
                     allowPrivilegeEscalation = false
-                    capabilities = {
-                      add  = ["DAC_READ_SEARCH"]
-                      drop = ["ALL"]
-                    }
-                    readOnlyRootFilesystem = true
-                    runAsUser              = 0
+                    capabilities             = { add = ["DAC_READ_SEARCH"], drop = ["ALL"] }
+                    readOnlyRootFilesystem   = true
+                    runAsUser                = 0
                   }
                   volumeMounts = [
-                    {
-                      name      = "beat-data"
-                      mountPath = "/usr/share/filebeat/data"
-                    },
+                    { name = "beat-data", mountPath = "/usr/share/filebeat/data" },
                     {
                       name      = "container-logs"
                       mountPath = "/var/log/containers"
                       readOnly  = true
                     },
-                    {
-                      name      = "pod-logs"
-                      mountPath = "/var/log/pods"
-                      readOnly  = true
-                    },
+                    { name = "pod-logs", mountPath = "/var/log/pods", readOnly = true },
                   ]
                 }]
                 priorityClassName  = "system-node-critical"
@@ -112,21 +89,15 @@ resource "helm_release" "filebeat_manifests" {
                     name     = "container-logs"
                     hostPath = { path = "/var/log/containers" }
                   },
-                  {
-                    name     = "pod-logs"
-                    hostPath = { path = "/var/log/pods" }
-                  },
+                  { name = "pod-logs", hostPath = { path = "/var/log/pods" } },
                 ]
               }
             }
           }
-          elasticsearchRef = {
-            name      = "elasticsearch"
-            namespace = "elasticsearch"
-          }
-          image   = "docker.elastic.co/beats/filebeat:9.5.0"
-          type    = "log-writer"
-          version = "9.5.0"
+          elasticsearchRef = { name = "elasticsearch", namespace = "elasticsearch" }
+          image            = "docker.elastic.co/beats/filebeat:9.5.0"
+          type             = "log-writer"
+          version          = "9.5.0"
         }
       },
       {
@@ -160,50 +131,25 @@ resource "helm_release" "filebeat_manifests" {
           name     = "filebeat"
           apiGroup = "rbac.authorization.k8s.io"
         }
-        subjects = [{
-          kind      = "ServiceAccount"
-          name      = "filebeat"
-          namespace = "filebeat"
-        }]
+        subjects = [{ kind = "ServiceAccount", name = "filebeat", namespace = "filebeat" }]
       },
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "default-deny"
-          namespace = "filebeat"
-        }
-        spec = {
-          podSelector = {}
-          policyTypes = ["Ingress"]
-        }
+        metadata   = { name = "default-deny", namespace = "filebeat" }
+        spec       = { podSelector = {}, policyTypes = ["Ingress"] }
       },
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "filebeat"
-          namespace = "filebeat"
-        }
+        metadata   = { name = "filebeat", namespace = "filebeat" }
         spec = {
           egress = [{
             ports = [
-              {
-                port     = 53
-                protocol = "UDP"
-              },
-              {
-                port     = 53
-                protocol = "TCP"
-              },
-              {
-                port     = 443
-                protocol = "TCP"
-              },
-              {
-                port     = 9200
-                protocol = "TCP"
-              },
+              { port = 53, protocol = "UDP" },
+              { port = 53, protocol = "TCP" },
+              { port = 443, protocol = "TCP" },
+              { port = 9200, protocol = "TCP" },
             ]
           }]
           podSelector = { matchLabels = { "beat.k8s.elastic.co/name" = "filebeat" } }

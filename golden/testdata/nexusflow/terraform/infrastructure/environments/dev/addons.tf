@@ -31,10 +31,7 @@ resource "aws_eks_addon" "aws_ebs_csi_driver" {
 
   configuration_values = jsonencode({
     controller = {
-      extraVolumeTags = {
-        "eksgen:environment" = "dev"
-        "eksgen:project"     = "nexusflow"
-      }
+      extraVolumeTags = { "eksgen:environment" = "dev", "eksgen:project" = "nexusflow" }
     }
   })
 

@@ -31,11 +31,7 @@ resource "aws_iam_role_policy" "flow_logs" {
         Action   = ["logs:CreateLogStream", "logs:DescribeLogStreams", "logs:PutLogEvents"]
         Resource = "arn:aws:logs:us-east-1:123456789012:log-group:/aws/vpc/nexusflow-dev/flow-logs:*"
       },
-      {
-        Effect   = "Allow"
-        Action   = "logs:DescribeLogGroups"
-        Resource = "*"
-      },
+      { Effect = "Allow", Action = "logs:DescribeLogGroups", Resource = "*" },
     ]
   })
 }

@@ -53,12 +53,8 @@ resource "aws_eks_addon" "aws_ebs_csi_driver" {
 
   configuration_values = jsonencode({
     controller = {
-      extraVolumeTags = {
-        "eksgen:environment" = "prod"
-        "eksgen:project"     = "pools"
-        team                 = "ml"
-      }
-      nodeSelector = { "eksgen/pool" = "system" }
+      extraVolumeTags = { "eksgen:environment" = "prod", "eksgen:project" = "pools", team = "ml" }
+      nodeSelector    = { "eksgen/pool" = "system" }
       tolerations = [{
         key      = "CriticalAddonsOnly"
         effect   = "NoSchedule"

@@ -31,11 +31,7 @@ resource "aws_iam_role_policy" "flow_logs" {
         Action   = ["logs:CreateLogStream", "logs:DescribeLogStreams", "logs:PutLogEvents"]
         Resource = "arn:aws:logs:us-west-2:012345678901:log-group:/aws/vpc/pools-prod/flow-logs:*"
       },
-      {
-        Effect   = "Allow"
-        Action   = "logs:DescribeLogGroups"
-        Resource = "*"
-      },
+      { Effect = "Allow", Action = "logs:DescribeLogGroups", Resource = "*" },
     ]
   })
 }

@@ -11,66 +11,16 @@ resource "helm_release" "argo_cd" {
   atomic      = true
 
   values = [yamlencode({
-    applicationSet = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    controller = {
-      resources = {
-        requests = {
-          cpu    = "100m"
-          memory = "512Mi"
-        }
-      }
-    }
-    dex = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "32Mi"
-        }
-      }
-    }
+    applicationSet   = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    controller       = { resources = { requests = { cpu = "100m", memory = "512Mi" } } }
+    dex              = { resources = { requests = { cpu = "10m", memory = "32Mi" } } }
     fullnameOverride = "argocd"
-    notifications = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    redis = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
-    repoServer = {
-      resources = {
-        requests = {
-          cpu    = "50m"
-          memory = "256Mi"
-        }
-      }
-    }
+    notifications    = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    redis            = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
+    repoServer       = { resources = { requests = { cpu = "50m", memory = "256Mi" } } }
     server = {
-      resources = {
-        requests = {
-          cpu    = "25m"
-          memory = "128Mi"
-        }
-      }
-      serviceAccount = {
-        name   = "argocd-server"
-        create = true
-      }
+      resources      = { requests = { cpu = "25m", memory = "128Mi" } }
+      serviceAccount = { name = "argocd-server", create = true }
     }
   })]
 
@@ -105,40 +55,23 @@ resource "helm_release" "argo_cd_manifests" {
             region           = "eu-west-1"
             vpc_id           = local.infrastructure.vpc_id
           }
-          labels = {
-            "argocd.argoproj.io/secret-type" = "cluster"
-            env                              = "dev"
-          }
+          labels = { "argocd.argoproj.io/secret-type" = "cluster", env = "dev" }
         }
-        stringData = {
-          name   = "in-cluster"
-          server = "https://kubernetes.default.svc"
-        }
+        stringData = { name = "in-cluster", server = "https://kubernetes.default.svc" }
       },
       {
         apiVersion = "argoproj.io/v1alpha1"
         kind       = "Application"
-        metadata = {
-          name      = "root"
-          namespace = "argocd"
-        }
+        metadata   = { name = "root", namespace = "argocd" }
         spec = {
-          destination = {
-            namespace = "argocd"
-            server    = "https://kubernetes.default.svc"
-          }
-          project = "default"
+          destination = { namespace = "argocd", server = "https://kubernetes.default.svc" }
+          project     = "default"
           source = {
             path           = "."
             repoURL        = "https://git.example.com/works/gitops.git"
             targetRevision = "HEAD"
           }
-          syncPolicy = {
-            automated = {
-              prune    = true
-              selfHeal = true
-            }
-          }
+          syncPolicy = { automated = { prune = true, selfHeal = true } }
         }
       },
     ]

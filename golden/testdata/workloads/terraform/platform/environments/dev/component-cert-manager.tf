@@ -11,38 +11,15 @@ resource "helm_release" "cert_manager" {
   atomic      = true
 
   values = [yamlencode({
-    cainjector = {
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "64Mi"
-        }
-      }
-    }
+    cainjector       = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
     crds             = { enabled = true }
     fullnameOverride = "cert-manager"
-    resources = {
-      requests = {
-        cpu    = "10m"
-        memory = "64Mi"
-      }
-    }
-    serviceAccount = {
-      name   = "cert-manager"
-      create = true
-    }
+    resources        = { requests = { cpu = "10m", memory = "64Mi" } }
+    serviceAccount   = { name = "cert-manager", create = true }
     webhook = {
-      podDisruptionBudget = {
-        enabled        = true
-        maxUnavailable = 1
-      }
-      replicaCount = 2
-      resources = {
-        requests = {
-          cpu    = "10m"
-          memory = "32Mi"
-        }
-      }
+      podDisruptionBudget = { enabled = true, maxUnavailable = 1 }
+      replicaCount        = 2
+      resources           = { requests = { cpu = "10m", memory = "32Mi" } }
       topologySpreadConstraints = [
         {
           labelSelector     = { matchLabels = { "app.kubernetes.io/component" = "webhook" } }

@@ -26,24 +26,13 @@ resource "helm_release" "karpenter" {
 
   values = [yamlencode({
     controller = {
-      env = [{
-        name  = "AWS_REGION"
-        value = "eu-west-1"
-      }]
-      resources = {
-        requests = {
-          cpu    = "250m"
-          memory = "512Mi"
-        }
-      }
+      env       = [{ name = "AWS_REGION", value = "eu-west-1" }]
+      resources = { requests = { cpu = "250m", memory = "512Mi" } }
     }
     fullnameOverride = "karpenter"
     podAnnotations   = { "eksgen/identity" = "pod-identity" }
     replicas         = 2
-    serviceAccount = {
-      name   = "karpenter"
-      create = true
-    }
+    serviceAccount   = { name = "karpenter", create = true }
     settings = {
       clusterName       = "works-dev"
       eksControlPlane   = true
@@ -132,11 +121,7 @@ resource "helm_release" "karpenter_manifests" {
           template = {
             metadata = { labels = { "eksgen/pool" = "burst" } }
             spec = {
-              nodeClassRef = {
-                kind  = "EC2NodeClass"
-                name  = "burst"
-                group = "karpenter.k8s.aws"
-              }
+              nodeClassRef = { kind = "EC2NodeClass", name = "burst", group = "karpenter.k8s.aws" }
               requirements = [
                 {
                   key      = "karpenter.k8s.aws/instance-family"

@@ -19,28 +19,19 @@ resource "helm_release" "kibana_manifests" {
       {
         apiVersion = "kibana.k8s.elastic.co/v1"
         kind       = "Kibana"
-        metadata = {
-          name      = "kibana"
-          namespace = "kibana"
-        }
+        metadata   = { name = "kibana", namespace = "kibana" }
         spec = {
-          count = 1
-          elasticsearchRef = {
-            name      = "elasticsearch"
-            namespace = "elasticsearch"
-          }
-          image = "docker.elastic.co/kibana/kibana:9.5.0"
+          count            = 1
+          elasticsearchRef = { name = "elasticsearch", namespace = "elasticsearch" }
+          image            = "docker.elastic.co/kibana/kibana:9.5.0"
           podTemplate = {
             metadata = { annotations = { "eksgen/identity" = "none" } }
             spec = {
               containers = [{
                 name = "kibana"
                 resources = {
-                  limits = { memory = "3Gi" }
-                  requests = {
-                    cpu    = "200m"
-                    memory = "3Gi"
-                  }
+                  limits   = { memory = "3Gi" }
+                  requests = { cpu = "200m", memory = "3Gi" }
                 }
               }]
               securityContext = {
@@ -73,41 +64,20 @@ resource "helm_release" "kibana_manifests" {
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "default-deny"
-          namespace = "kibana"
-        }
-        spec = {
-          podSelector = {}
-          policyTypes = ["Ingress"]
-        }
+        metadata   = { name = "default-deny", namespace = "kibana" }
+        spec       = { podSelector = {}, policyTypes = ["Ingress"] }
       },
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "kibana"
-          namespace = "kibana"
-        }
+        metadata   = { name = "kibana", namespace = "kibana" }
         spec = {
           egress = [{
             ports = [
-              {
-                port     = 53
-                protocol = "UDP"
-              },
-              {
-                port     = 53
-                protocol = "TCP"
-              },
-              {
-                port     = 443
-                protocol = "TCP"
-              },
-              {
-                port     = 9200
-                protocol = "TCP"
-              },
+              { port = 53, protocol = "UDP" },
+              { port = 53, protocol = "TCP" },
+              { port = 443, protocol = "TCP" },
+              { port = 9200, protocol = "TCP" },
             ]
           }]
           ingress = [{
@@ -120,10 +90,7 @@ resource "helm_release" "kibana_manifests" {
                 }]
               }
             }]
-            ports = [{
-              port     = 5601
-              protocol = "TCP"
-            }]
+            ports = [{ port = 5601, protocol = "TCP" }]
           }]
           podSelector = { matchLabels = { "kibana.k8s.elastic.co/name" = "kibana" } }
           policyTypes = ["Ingress", "Egress"]

@@ -36,18 +36,12 @@ resource "helm_release" "reports_manifests" {
             spec = {
               automountServiceAccountToken = false
               containers = [{
-                name = "reports"
-                env = [{
-                  name  = "AWS_REGION"
-                  value = "eu-west-1"
-                }]
+                name  = "reports"
+                env   = [{ name = "AWS_REGION", value = "eu-west-1" }]
                 image = "registry.example.com/reports:1.4.2"
                 resources = {
-                  limits = { memory = "1Gi" }
-                  requests = {
-                    cpu    = "500m"
-                    memory = "1Gi"
-                  }
+                  limits   = { memory = "1Gi" }
+                  requests = { cpu = "500m", memory = "1Gi" }
                 }
                 securityContext = {
                   allowPrivilegeEscalation = false
@@ -56,10 +50,7 @@ resource "helm_release" "reports_manifests" {
                   runAsNonRoot             = true
                   seccompProfile           = { type = "RuntimeDefault" }
                 }
-                volumeMounts = [{
-                  name      = "tmp"
-                  mountPath = "/tmp"
-                }]
+                volumeMounts = [{ name = "tmp", mountPath = "/tmp" }]
               }]
               enableServiceLinks = false
               nodeSelector       = { "eksgen/pool" = "burst" }
@@ -85,10 +76,7 @@ resource "helm_release" "reports_manifests" {
                   whenUnsatisfiable = "ScheduleAnyway"
                 },
               ]
-              volumes = [{
-                name     = "tmp"
-                emptyDir = {}
-              }]
+              volumes = [{ name = "tmp", emptyDir = {} }]
             }
           }
         }
@@ -96,10 +84,7 @@ resource "helm_release" "reports_manifests" {
       {
         apiVersion = "policy/v1"
         kind       = "PodDisruptionBudget"
-        metadata = {
-          name      = "reports"
-          namespace = "reports"
-        }
+        metadata   = { name = "reports", namespace = "reports" }
         spec = {
           maxUnavailable             = 1
           selector                   = { matchLabels = { "app.kubernetes.io/name" = "reports" } }
@@ -109,10 +94,7 @@ resource "helm_release" "reports_manifests" {
       {
         apiVersion = "networking.k8s.io/v1"
         kind       = "NetworkPolicy"
-        metadata = {
-          name      = "reports"
-          namespace = "reports"
-        }
+        metadata   = { name = "reports", namespace = "reports" }
         spec = {
           podSelector = { matchLabels = { "app.kubernetes.io/name" = "reports" } }
           policyTypes = ["Ingress"]
