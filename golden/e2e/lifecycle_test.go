@@ -130,7 +130,7 @@ func TestDeployUpgradeDestroy(t *testing.T) {
 	}
 }
 
-func TestScriptsStopBeforeAnyChange(t *testing.T) {
+func TestScriptsOnAnAccountWithNoCluster(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	project := scripted(r, rig.GoldenSpec(t, "nexusflow"))
@@ -167,6 +167,26 @@ func TestScriptsStopBeforeAnyChange(t *testing.T) {
 	if len(changes) > 0 {
 		t.Errorf("a plan and a destroy with no state made changes: %v", changes.Names())
 	}
+
+	t.Run("bootstrap adds to a bucket and replaces nothing", func(t *testing.T) {
+		project, policy := project.For(t).With("AWS_REGION=us-east-1"), `{"Statement": [{"Sid": "Theirs", "Effect": "Deny", "Principal": "*", "Action": "s3:DeleteBucket", "Resource": "*"}]}`
+		project.Must("aws", "s3api", "create-bucket", "--bucket", nexusflowState)
+		project.Must("aws", "s3api", "put-bucket-policy", "--bucket", nexusflowState, "--policy", policy)
+		changes := changesDuring(r, func() { project.Must("scripts/bootstrap.sh", "--yes", "dev") })
+		if len(changes.Named("s3:PutBucketPolicy")) != 0 || len(changes.Named("s3:PutBucketVersioning", "s3:PutBucketPublicAccessBlock")) != 2 {
+			t.Errorf("bootstrap called %v", changes.Names())
+		}
+		if again := changesDuring(r, func() { project.Must("scripts/bootstrap.sh") }); len(again) > 0 {
+			t.Errorf("a second bootstrap called %v", again.Names())
+		}
+	})
+
+	t.Run("destroy forgets what ran in a cluster that is gone", func(t *testing.T) {
+		site{r, project, t}.put(nexusflowState, "nexusflow/dev/platform/terraform.tfstate", `{"version": 4, "serial": 1, "lineage": "1", "resources": [
+			{"mode": "managed", "type": "kubernetes_namespace_v1", "name": "shop", "provider": "provider[\"registry.opentofu.org/hashicorp/kubernetes\"]",
+			 "instances": [{"attributes": {"id": "shop", "metadata": [{"name": "shop"}]}}]}]}`)
+		rig.Contains(t, project.For(t).Must(destroyDev, "--yes", "--only", "platform"), "Removed kubernetes_namespace_v1.shop", "Destroyed the platform root of dev")
+	})
 
 	project.Edit("eksgen.yaml", "  dev:", "  dev: { protect: true }")
 	refuses(t, r, project, deploy, "eksgen check failed")

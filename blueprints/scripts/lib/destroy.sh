@@ -5,8 +5,9 @@ start_destroy() {
   start_run
 }
 
-refuse_protected() {
-  die "$ENVIRONMENT is protected." "To destroy it, set protect: false in eksgen.yaml, run eksgen generate, deploy that, and run this again."
+check_protection() {
+  [ "$PROTECT" = false ] ||
+    die "$ENVIRONMENT is protected." "To destroy it, set protect: false in eksgen.yaml, run eksgen generate, deploy that, and run this again."
 }
 
 cluster_lives() { jq -e .status "$WORK/cluster.json" >/dev/null; }
@@ -66,7 +67,7 @@ confirm_destroy() {
 destroy_root() {
   step "Destroying the $1 root"
   drop_imports "$1"
-  logged "$1" apply -destroy -auto-approve -lock-timeout="${POLL_SECONDS}s"
+  logged "$1" destroy -auto-approve -lock-timeout="${POLL_SECONDS}s"
 }
 
 destroy_platform() {

@@ -43,7 +43,7 @@ engine_failed() {
   check_unsaved_state "$1"
   check_stale_imports "$1"
   if grep -q 'Error acquiring the state lock' "$WORK/engine.log"; then
-    lock=$(sed -n 's/^[^A-Za-z]*\(0m[^A-Za-z]*\)*ID: *\([0-9A-Za-z-]*\).*/\2/p' "$WORK/engine.log")
+    lock=$(sed -n 's/.* ID:   *\([0-9A-Za-z-]*\).*/\1/p' "$WORK/engine.log")
     [ -z "$lock" ] || die "The $1 state is locked by another run, named above." \
       "Wait for it to end. Only if you are sure that it has died: $(engine_hint "$1") force-unlock $lock" \
       "A run that was killed has not saved what it made last: eksgen adopt ${ENVIRONMENT:-ENVIRONMENT} takes that in."

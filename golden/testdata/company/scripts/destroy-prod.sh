@@ -19,9 +19,10 @@ ADMINS=(
   arn:aws:iam::333333333333:role/aws-reserved/sso.amazonaws.com/eu-west-1/AWSReservedSSO_Platform_0123456789abcde3
   arn:aws:iam::333333333333:role/platform/deployer
 )
+PROTECT=true
 
 start_destroy "$@"
-refuse_protected
+check_protection
 check_tools
 check_unsaved_state infrastructure platform
 check_account

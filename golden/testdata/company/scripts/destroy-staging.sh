@@ -19,8 +19,10 @@ ADMINS=(
   arn:aws:iam::222222222222:role/aws-reserved/sso.amazonaws.com/eu-west-1/AWSReservedSSO_Platform_0123456789abcde2
   arn:aws:iam::222222222222:role/platform/deployer
 )
+PROTECT=false
 
 start_destroy "$@"
+check_protection
 check_tools
 check_unsaved_state infrastructure platform
 check_account

@@ -18,8 +18,10 @@ ASSUME_ROLE=''
 ADMINS=(
   arn:aws:iam::123456789012:role/ops
 )
+PROTECT=false
 
 start_destroy "$@"
+check_protection
 check_tools
 check_unsaved_state infrastructure platform
 check_account

@@ -18,8 +18,10 @@ ASSUME_ROLE=arn:aws-us-gov:iam::123456789012:role/deployer
 ADMINS=(
   arn:aws-us-gov:iam::123456789012:role/deployer
 )
+PROTECT=false
 
 start_destroy "$@"
+check_protection
 check_tools
 check_unsaved_state infrastructure platform
 check_account

@@ -19,8 +19,10 @@ ADMINS=(
   arn:aws:iam::123456789012:role/ops
   arn:aws:iam::123456789012:role/store-dev-ci-apply
 )
+PROTECT=false
 
 start_destroy "$@"
+check_protection
 check_tools
 check_unsaved_state infrastructure platform
 check_account

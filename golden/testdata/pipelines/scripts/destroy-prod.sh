@@ -20,9 +20,10 @@ ADMINS=(
   arn:aws:iam::210987654321:role/ops
   arn:aws:iam::210987654321:role/store-prod-ci-apply
 )
+PROTECT=true
 
 start_destroy "$@"
-refuse_protected
+check_protection
 check_tools
 check_unsaved_state infrastructure platform
 check_account

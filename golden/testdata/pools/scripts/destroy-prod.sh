@@ -18,9 +18,10 @@ ASSUME_ROLE=''
 ADMINS=(
   arn:aws:iam::012345678901:role/ops
 )
+PROTECT=true
 
 start_destroy "$@"
-refuse_protected
+check_protection
 check_tools
 check_unsaved_state infrastructure platform
 check_account
