@@ -91,7 +91,7 @@ func avoidKnownBad(addon string, builds catalog.Builds) catalog.Builds {
 		builds[i].Recommended = slices.DeleteFunc(bad.Recommended, func(version catalog.Minor) bool {
 			for j, newer := range slices.Backward(builds[:i]) {
 				if newer.RunsOn(version) && faults[newer.Version] == "" {
-					builds[j].Recommended = append(newer.Recommended, version)
+					builds[j].Recommended = append(builds[j].Recommended, version)
 					return true
 				}
 			}

@@ -38,7 +38,7 @@ type wish struct {
 type add struct {
 	Add
 	*project
-	outcome Outcome
+	outcome *Outcome
 }
 
 // Apply returns the spec with the entries added. It has no moves if they are all there.
@@ -51,7 +51,7 @@ func (request Add) Apply(text []byte) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &add{Add: request, project: p, outcome: Outcome{Spec: text}}
+	a := &add{Add: request, project: p, outcome: &Outcome{Spec: text}}
 	var wishes []wish
 	for _, argument := range request.Names {
 		w, err := a.identify(argument)
@@ -72,7 +72,7 @@ func (request Add) Apply(text []byte) (*Outcome, error) {
 			return nil, err
 		}
 	}
-	return &a.outcome, nil
+	return a.outcome, nil
 }
 
 func (a *add) identify(argument string) (wish, error) {

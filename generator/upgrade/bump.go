@@ -24,7 +24,7 @@ type Bump struct {
 type bump struct {
 	Bump
 	*project
-	outcome Outcome
+	outcome *Outcome // apart, so that returning it keeps no resolved environment alive
 	moving  map[*model.Environment]bool
 	pins    map[string]*pin
 	order   []*pin
@@ -41,9 +41,9 @@ func (request Bump) Apply(text []byte) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bump{Bump: request, project: before, outcome: Outcome{Spec: text}, moving: map[*model.Environment]bool{}, arrivedBefore: map[*model.Environment]int{}, pins: map[string]*pin{}}
+	b := &bump{Bump: request, project: before, outcome: &Outcome{Spec: text}, moving: map[*model.Environment]bool{}, arrivedBefore: map[*model.Environment]int{}, pins: map[string]*pin{}}
 	if err := b.selectEnvironments(); err != nil || len(b.moving) == 0 {
-		return &b.outcome, err
+		return b.outcome, err
 	}
 	for _, e := range b.environments {
 		if err := b.choosePins(e); err != nil {
@@ -56,11 +56,11 @@ func (request Bump) Apply(text []byte) (*Outcome, error) {
 		}
 	}
 	b.writePins()
-	after, err := b.commit(&b.outcome)
+	after, err := b.commit(b.outcome)
 	if err != nil {
 		return nil, err
 	}
-	return &b.outcome, b.prove(after)
+	return b.outcome, b.prove(after)
 }
 
 func (b *bump) selectEnvironments() error {

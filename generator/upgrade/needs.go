@@ -93,7 +93,7 @@ func (a *add) shrink(w wish, single value.Map) error {
 func (a *add) advance(w wish, mayChange func(environment string) bool) error {
 	before := a.project
 	var err error
-	if a.project, err = before.commit(&a.outcome); err != nil {
+	if a.project, err = before.commit(a.outcome); err != nil {
 		return err
 	}
 	return prove(before, a.project, func(environment string, at schema.Path, _ value.Value) bool {
