@@ -55,7 +55,6 @@ func ByType() map[string]Kind {
 }
 
 func network() []Kind {
-	rule := []string{"security_group_id", "ip_protocol", "from_port", "to_port", "cidr_ipv4", "referenced_security_group_id"}
 	return []Kind{
 		{Type: "aws_vpc", Noun: "VPC", Guarded: true, Unique: true, Nameless: true, Fixed: []string{"cidr_block"}},
 		{Type: "aws_subnet", Noun: "subnet", Key: []string{"vpc_id", "cidr_block"}, Fixed: []string{"availability_zone", "availability_zone_id"}},
@@ -69,9 +68,7 @@ func network() []Kind {
 		{Type: "aws_flow_log", Noun: "flow log", Key: []string{"vpc_id", "log_destination"}, Fixed: []string{"traffic_type"}},
 		{Type: "aws_default_security_group", Noun: "default security group", Key: []string{"vpc_id"}},
 		{Type: "aws_security_group", Noun: "security group", Key: []string{"vpc_id", "name"}, Fixed: []string{"description"}},
-		{Type: "aws_vpc_security_group_ingress_rule", Noun: "ingress rule", Key: rule},
-		{Type: "aws_vpc_security_group_egress_rule", Noun: "egress rule", Key: rule},
-		{Type: "aws_ec2_tag", Noun: "tag", Key: []string{"resource_id", "key"}, ImportID: "{resource_id},{key}"},
+		{Type: "aws_vpc_security_group_ingress_rule", Noun: "ingress rule", Key: []string{"security_group_id", "ip_protocol", "from_port", "to_port", "cidr_ipv4"}},
 	}
 }
 
@@ -107,7 +104,6 @@ func identity() []Kind {
 		{Type: "aws_iam_role_policy", Noun: "role policy", Key: []string{"role", "name"}, ImportID: "{role}:{name}"},
 		{Type: "aws_iam_role_policy_attachment", Noun: "policy attachment", Key: []string{"role", "policy_arn"}, ImportID: "{role}/{policy_arn}"},
 		{Type: "aws_iam_user", Noun: "user", Key: []string{"name"}},
-		{Type: "aws_iam_user_policy", Noun: "user policy", Key: []string{"user", "name"}, ImportID: "{user}:{name}"},
 		{Type: "aws_iam_user_policy_attachment", Noun: "policy attachment", Key: []string{"user", "policy_arn"}, ImportID: "{user}/{policy_arn}"},
 		{Type: "aws_iam_policy", Noun: "policy", Key: []string{"name", "path"}, ImportID: "{arn}"},
 		{Type: "aws_iam_instance_profile", Noun: "instance profile", Key: []string{"name"}, Fixed: []string{"path"}},
@@ -130,7 +126,6 @@ func storage() []Kind {
 		{Type: "aws_s3_bucket_versioning", Noun: "bucket versioning", Key: bucket},
 		{Type: "aws_s3_bucket_server_side_encryption_configuration", Noun: "bucket encryption", Key: bucket},
 		{Type: "aws_s3_bucket_public_access_block", Noun: "public access block", Key: bucket},
-		{Type: "aws_s3_bucket_ownership_controls", Noun: "bucket ownership", Key: bucket},
 		{Type: "aws_s3_bucket_lifecycle_configuration", Noun: "bucket lifecycle", Key: bucket},
 		{Type: "aws_s3_bucket_policy", Noun: "bucket policy", Key: bucket},
 	}

@@ -27,7 +27,7 @@ that your credentials may not make is reported as not checked.`,
 			}
 			session, err := account.Open(cmd.Context(), env.Environment)
 			if errors.Is(err, account.ErrWrongAccount) {
-				env.Source.Error("wrong-account", schema.Path{"account"}, "Nothing was checked: "+err.Error()+".", "Sign in to account "+env.Account+".")
+				env.Source.Error("wrong-account", schema.Path{"account"}, "Nothing else was checked, as this is the "+err.Error()+".", "Sign in to account "+env.Account+".")
 				return c.report(env.spec, env.findings())
 			}
 			if err != nil {

@@ -43,6 +43,9 @@ func FromAccount(ctx context.Context, cfg aws.Config, env *model.Environment, pr
 	if err := m.survey(ctx, cfg, model.Infrastructure); err != nil {
 		return nil, err
 	}
+	if twins, err := m.reviewTwins(ctx); err != nil || twins {
+		return &Result{}, err
+	}
 	roots := []model.Root{model.Infrastructure, model.Platform}
 	platformErr := m.surveyPlatform(ctx, c)
 	if platformErr != nil {
@@ -68,13 +71,7 @@ func (m *matcher) survey(ctx context.Context, cfg aws.Config, root model.Root) e
 		return err
 	}
 	m.add(resources, state)
-	m.run(ctx)
-	for _, r := range resources {
-		if r.err != nil {
-			return fmt.Errorf("looking for %s: %w", r.address, r.err)
-		}
-	}
-	return nil
+	return m.run(ctx)
 }
 
 func (m *matcher) surveyPlatform(ctx context.Context, c *cloud) error {
@@ -109,44 +106,4 @@ func (m *matcher) result(safe bool, roots ...model.Root) *Result {
 		}
 	}
 	return result
-}
-
-// Stray is something that the infrastructure root would make, and that exists outside its state.
-type Stray struct {
-	Noun, ID string
-	At       schema.Path
-	// Twin says that a deploy would not collide with it: it is, or would become, a second one.
-	Twin bool
-	// Owner is the other project and environment that its tags name, if they do.
-	Owner string
-}
-
-// Strays lists them, less those that the project in dir is about to import.
-func Strays(ctx context.Context, cfg aws.Config, env *model.Environment, dir string) ([]Stray, error) {
-	pending, err := pendingImports(dir, env)
-	if err != nil {
-		return nil, err
-	}
-	m := newMatcher(env, (&cloud{cfg: cfg, env: env}).source(), pending)
-	if err := m.survey(ctx, cfg, model.Infrastructure); err != nil {
-		return nil, err
-	}
-	var strays []Stray
-	for _, r := range m.resources {
-		note := func(o *object, twin bool, owner string) {
-			if id := o.importID(r.kind); !slices.Contains(pending, id) {
-				strays = append(strays, Stray{r.kind.Noun, id, m.specPath(r), twin, owner})
-			}
-		}
-		switch {
-		case r.found != nil && !r.tracked:
-			note(r.found, r.kind.Nameless, "")
-		case r.found == nil && r.stranger != nil:
-			note(r.stranger, false, r.stranger.owner())
-		}
-		for _, other := range r.others {
-			note(other, true, "")
-		}
-	}
-	return strays, nil
 }

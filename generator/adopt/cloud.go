@@ -38,7 +38,7 @@ var absences = []string{
 	"ResourceNotFoundException", "NotFoundException", "NotFound", "NoSuchEntity",
 	"RepositoryNotFoundException", "LifecyclePolicyNotFoundException",
 	"NoSuchBucket", "NoSuchBucketPolicy", "NoSuchLifecycleConfiguration", "NoSuchPublicAccessBlockConfiguration",
-	"OwnershipControlsNotFoundError", "ServerSideEncryptionConfigurationNotFoundError",
+	"ServerSideEncryptionConfigurationNotFoundError",
 	"InvalidLaunchTemplateName.NotFoundException", "QueueDoesNotExist", "AWS.SimpleQueueService.NonExistentQueue",
 }
 

@@ -18,7 +18,6 @@ func (c *cloud) identityFinders() map[string]finder {
 		"aws_iam_role_policy":             i.rolePolicy,
 		"aws_iam_role_policy_attachment":  c.shared("role attachments", "role", i.roleAttachments),
 		"aws_iam_user":                    i.user,
-		"aws_iam_user_policy":             i.userPolicy,
 		"aws_iam_user_policy_attachment":  c.shared("user attachments", "user", i.userAttachments),
 		"aws_iam_policy":                  i.policy,
 		"aws_iam_instance_profile":        i.instanceProfile,
@@ -75,11 +74,6 @@ func (i identities) policy(ctx context.Context, want attributes) ([]*object, err
 
 func (i identities) rolePolicy(ctx context.Context, want attributes) ([]*object, error) {
 	_, err := i.client.GetRolePolicy(ctx, &iam.GetRolePolicyInput{RoleName: new(want.one("role")), PolicyName: new(want.one("name"))})
-	return exists("", want, err)
-}
-
-func (i identities) userPolicy(ctx context.Context, want attributes) ([]*object, error) {
-	_, err := i.client.GetUserPolicy(ctx, &iam.GetUserPolicyInput{UserName: new(want.one("user")), PolicyName: new(want.one("name"))})
 	return exists("", want, err)
 }
 

@@ -30,9 +30,7 @@ func (c *cloud) networkFinders() map[string]finder {
 		"aws_flow_log":                        n.flowLogs(c.env.ARN("logs", "log-group:")),
 		"aws_default_security_group":          n.securityGroups,
 		"aws_security_group":                  n.securityGroups,
-		"aws_vpc_security_group_ingress_rule": c.shared("ingress", "security_group_id", n.rules(false)),
-		"aws_vpc_security_group_egress_rule":  c.shared("egress", "security_group_id", n.rules(true)),
-		"aws_ec2_tag":                         n.tags,
+		"aws_vpc_security_group_ingress_rule": c.shared("ingress", "security_group_id", n.ingressRules),
 		"aws_launch_template":                 n.launchTemplates,
 	}
 }
@@ -187,36 +185,21 @@ func (n network) securityGroups(ctx context.Context, want attributes) ([]*object
 		})
 }
 
-func (n network) rules(egress bool) finder {
+func (n network) ingressRules(ctx context.Context, want attributes) ([]*object, error) {
 	port := func(number *int32) *string { return new(strconv.Itoa(int(aws.ToInt32(number)))) }
-	return func(ctx context.Context, want attributes) ([]*object, error) {
-		return listed(
-			func(token *string) (*ec2.DescribeSecurityGroupRulesOutput, error) {
-				return n.client.DescribeSecurityGroupRules(ctx, &ec2.DescribeSecurityGroupRulesInput{Filters: account.Filter("group-id", want.one("security_group_id")), NextToken: token})
-			},
-			func(page *ec2.DescribeSecurityGroupRulesOutput) ([]types.SecurityGroupRule, *string) {
-				return page.SecurityGroupRules, page.NextToken
-			},
-			func(rule types.SecurityGroupRule) *object {
-				if aws.ToBool(rule.IsEgress) != egress {
-					return nil
-				}
-				peer := cmp.Or(rule.ReferencedGroupInfo, &types.ReferencedSecurityGroup{})
-				return tagged(rule.SecurityGroupRuleId, rule.Tags, pair{"security_group_id", rule.GroupId}, pair{"ip_protocol", rule.IpProtocol},
-					pair{"from_port", port(rule.FromPort)}, pair{"to_port", port(rule.ToPort)},
-					pair{"cidr_ipv4", rule.CidrIpv4}, pair{"referenced_security_group_id", peer.GroupId})
-			})
-	}
-}
-
-func (n network) tags(ctx context.Context, want attributes) ([]*object, error) {
 	return listed(
-		func(token *string) (*ec2.DescribeTagsOutput, error) {
-			return n.client.DescribeTags(ctx, &ec2.DescribeTagsInput{Filters: account.Filter("resource-id", want.one("resource_id")), NextToken: token})
+		func(token *string) (*ec2.DescribeSecurityGroupRulesOutput, error) {
+			return n.client.DescribeSecurityGroupRules(ctx, &ec2.DescribeSecurityGroupRulesInput{Filters: account.Filter("group-id", want.one("security_group_id")), NextToken: token})
 		},
-		func(page *ec2.DescribeTagsOutput) ([]types.TagDescription, *string) { return page.Tags, page.NextToken },
-		func(tag types.TagDescription) *object {
-			return newObject(nil, pair{"resource_id", tag.ResourceId}, pair{"key", tag.Key})
+		func(page *ec2.DescribeSecurityGroupRulesOutput) ([]types.SecurityGroupRule, *string) {
+			return page.SecurityGroupRules, page.NextToken
+		},
+		func(rule types.SecurityGroupRule) *object {
+			if aws.ToBool(rule.IsEgress) {
+				return nil
+			}
+			return tagged(rule.SecurityGroupRuleId, rule.Tags, pair{"security_group_id", rule.GroupId}, pair{"ip_protocol", rule.IpProtocol},
+				pair{"from_port", port(rule.FromPort)}, pair{"to_port", port(rule.ToPort)}, pair{"cidr_ipv4", rule.CidrIpv4})
 		})
 }
 

@@ -38,9 +38,6 @@ func (c *cloud) storageFinders() map[string]finder {
 		"aws_s3_bucket_public_access_block": bucketSetting(func(ctx context.Context, bucket *string) (*s3.GetPublicAccessBlockOutput, error) {
 			return client.GetPublicAccessBlock(ctx, &s3.GetPublicAccessBlockInput{Bucket: bucket})
 		}),
-		"aws_s3_bucket_ownership_controls": bucketSetting(func(ctx context.Context, bucket *string) (*s3.GetBucketOwnershipControlsOutput, error) {
-			return client.GetBucketOwnershipControls(ctx, &s3.GetBucketOwnershipControlsInput{Bucket: bucket})
-		}),
 		"aws_s3_bucket_lifecycle_configuration": bucketSetting(func(ctx context.Context, bucket *string) (*s3.GetBucketLifecycleConfigurationOutput, error) {
 			return client.GetBucketLifecycleConfiguration(ctx, &s3.GetBucketLifecycleConfigurationInput{Bucket: bucket})
 		}),

@@ -64,7 +64,7 @@ func (m *matcher) pair(r *resource, o *object) {
 }
 
 // run pairs all that it can. Tags are the last resort, as a repeated apply copies them.
-func (m *matcher) run(ctx context.Context) {
+func (m *matcher) run(ctx context.Context) error {
 	m.settle(ctx)
 	for _, r := range m.resources {
 		if r.kind.Nameless && r.found == nil && r.err == nil && len(r.others) == 0 && m.choose(r, m.byTags(ctx, r)) {
@@ -77,8 +77,12 @@ func (m *matcher) run(ctx context.Context) {
 		}
 	}
 	for _, r := range m.resources {
+		if r.err != nil {
+			return fmt.Errorf("looking for %s: %w", r.address, r.err)
+		}
 		r.others = m.untracked(r.kind, r.others)
 	}
+	return nil
 }
 
 // settle pairs by use and by key, in rounds: each pair makes the keys of others known.

@@ -43,7 +43,9 @@ func FromState(ctx context.Context, env *model.Environment, stateText []byte, pr
 		// Under any name it is the one that is meant, and pairing it brings out every difference at once.
 		m.pair(m.cluster(), clusters[0])
 	}
-	m.run(ctx)
+	if err := m.run(ctx); err != nil {
+		return nil, err
+	}
 	m.spareNodeGroups(old)
 	safe := m.review(ctx) && m.reviewClusters(clusters)
 	result := m.result(safe, model.Infrastructure, model.Platform)
@@ -169,5 +171,5 @@ func (m *matcher) hint(kind kinds.Kind, o *object) string {
 	if section == "" {
 		return ""
 	}
-	return fmt.Sprintf("to move it, add %s to %s", o.one(kind.Key[len(kind.Key)-1]), section)
+	return fmt.Sprintf("to move it, add %s to %s", cmp.Or(o.one(kind.Key[len(kind.Key)-1]), "it"), section)
 }

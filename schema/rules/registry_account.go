@@ -178,6 +178,12 @@ var accountRules = []Rule{
 		Fix:     "Name the right one with --use.",
 	},
 	{
+		Code: "twin-in-state", Severity: schema.Error,
+		Summary: "After a repeated apply, the state holds a second VPC or key, and the live cluster uses the first.",
+		Outcome: "Importing the cluster beside them would plan changes that EKS refuses.",
+		Fix:     "Run the state rm command that adopt prints, and then adopt again.",
+	},
+	{
 		Code: "forces-replacement", Severity: schema.Error,
 		Summary: "What exists differs from the spec in a way that only a replacement can change.",
 		Outcome: "The cluster, VPC or registry would be destroyed and made again.",
