@@ -27,8 +27,9 @@ With --from-state it takes them from a single old state instead, without the
 network, and also writes the removed blocks for the old root.
 
 It changes nothing in AWS or in any state.`,
-		Example: "  eksgen adopt prod\n  eksgen adopt prod --from-state old.tfstate",
-		Args:    cobra.ExactArgs(1),
+		Example:           "  eksgen adopt prod\n  eksgen adopt prod --from-state old.tfstate",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: c.completeEnvironments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			env, err := c.examine(args[0])
 			if err != nil {

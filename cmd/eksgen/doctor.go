@@ -18,8 +18,9 @@ func (c *cli) doctorCommand() *cobra.Command {
 zones, instance types and versions on offer, the roles, network and hosted zone
 that the spec names, and resources that are in no state. It only reads. A check
 that your credentials may not make is reported as not checked.`,
-		Example: "  eksgen doctor prod",
-		Args:    cobra.ExactArgs(1),
+		Example:           "  eksgen doctor prod",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: c.completeEnvironments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			env, err := c.examine(args[0])
 			if err != nil {

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/schema"
@@ -30,14 +28,11 @@ func (c *cli) examine(name string) (examined, error) {
 	if found.HasErrors() {
 		return examined{}, c.report(folder.Spec, found)
 	}
-	var names []string
-	for _, env := range project.Environments {
-		if env.Name == name {
-			return examined{env, folder.Spec, len(env.Source.Diagnostics)}, nil
-		}
-		names = append(names, env.Name)
+	env, err := project.Environment(name)
+	if err != nil {
+		return examined{}, err
 	}
-	return examined{}, fmt.Errorf("the spec has no environment %q; it has %s", name, strings.Join(names, ", "))
+	return examined{env, folder.Spec, len(env.Source.Diagnostics)}, nil
 }
 
 // findings returns those that came after validation, less the ignored ones.

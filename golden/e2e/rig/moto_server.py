@@ -8,6 +8,7 @@ import xmltodict
 from moto.ec2.models.launch_templates import LaunchTemplate
 from moto.ec2.models.subnets import SubnetBackend
 from moto.ec2.models.vpcs import VPCBackend
+from moto.ec2.responses import nat_gateways
 from moto.ec2.utils import parse_user_data
 from moto.iam import models as iam
 from moto.iam.access_control import PermissionResult
@@ -34,6 +35,11 @@ iam.SERVICE_NAME_CONVERSION.update(
         "eks": "AmazonEKS",
         "eks-nodegroup": "AmazonEKSNodegroup",
     }
+)
+
+# Without its mode the provider reads neither a gateway's subnet nor its address, and replaces an imported one.
+nat_gateways.DESCRIBE_NAT_GATEWAYS_RESPONSE = nat_gateways.DESCRIBE_NAT_GATEWAYS_RESPONSE.replace(
+    "<connectivityType>", "<availabilityMode>zonal</availabilityMode><connectivityType>"
 )
 
 
