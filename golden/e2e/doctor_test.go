@@ -98,7 +98,8 @@ func doctorFoundations(p patient) {
 		Bucket: bucket, VersioningConfiguration: &s3types.VersioningConfiguration{Status: s3types.BucketVersioningStatusEnabled},
 	}))(p.T)
 	p.expect("", "State bucket", "passed")
-	p.expect("state: { region: eu-west-1, bucket: "+*bucket+" }", "State bucket", "failed", "state-bucket region: eu-west-1")
+	answered(s3Client(p.r).CreateBucket(p.Context(), &s3.CreateBucketInput{Bucket: new("elsewhere")}))(p.T)
+	p.expect("state: { region: eu-west-1, bucket: elsewhere }", "State bucket", "failed", "state-bucket region: eu-west-1")
 	p.expect("components: { karpenter: { version: 1.14.1, pool: general } }\nnode_pools: { cheap: { provisioner: karpenter, instance_types: [m6i], capacity: spot, max: 4 } }",
 		"Service-linked roles", "warning", "not-bootstrapped account")
 }
@@ -239,8 +240,8 @@ func doctorKeys(p patient) {
 	client := kms.NewFromConfig(p.r.Config("us-east-1"))
 	key := answered(client.CreateKey(p.Context(), nil))(p.T).KeyMetadata
 	named := `cluster: { kms_key: "` + *key.Arn + `" }`
-	defer p.r.Answer("ec2:GetEbsEncryptionByDefault", rig.XML(http.StatusOK, "<Response><ebsEncryptionByDefault>true</ebsEncryptionByDefault></Response>"))()
-	defer p.r.Answer("ec2:GetEbsDefaultKmsKeyId", rig.XML(http.StatusOK, "<Response><kmsKeyId>"+*key.Arn+"</kmsKeyId></Response>"))()
+	defer p.r.Answer("ec2:GetEbsEncryptionByDefault", rig.XML(http.StatusOK, "<GetEbsEncryptionByDefaultResponse><ebsEncryptionByDefault>true</ebsEncryptionByDefault></GetEbsEncryptionByDefaultResponse>"))()
+	defer p.r.Answer("ec2:GetEbsDefaultKmsKeyId", rig.XML(http.StatusOK, "<GetEbsDefaultKmsKeyIdResponse><kmsKeyId>"+*key.Arn+"</kmsKeyId></GetEbsDefaultKmsKeyIdResponse>"))()
 	p.expect(named, "Encryption keys", "passed")
 	answered(client.DisableKey(p.Context(), &kms.DisableKeyInput{KeyId: key.KeyId}))(p.T)
 	p.expect(named, "Encryption keys", "failed", "default-key-unusable account", "key-unusable kms_key")
@@ -274,7 +275,7 @@ func doctorVersions(p patient) {
 			"type": "object", "additionalProperties": false, "properties": {"WARM_IP_TARGET": {"type": "string", "format": "integer"}}}}}}}`)})
 	const config = "addons:\n  vpc-cni:\n    config:\n      env:\n        WARM_IP_TARGET: \"5\""
 	p.expect(config, "Add-on configuration", "passed")
-	p.expect(config+"\n        WARM_IP_TARGIT: \"5\"", "Add-on configuration", "failed", "invalid-addon-config TARGIT")
+	p.expect(config+"\n        WARM_ENI_TARGET: \"5\"", "Add-on configuration", "failed", "invalid-addon-config WARM_ENI")
 }
 
 func doctorHostedZone(p patient) {

@@ -13,6 +13,7 @@ from moto.ec2.utils import parse_user_data
 from moto.iam import models as iam
 from moto.iam.access_control import PermissionResult
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.route53 import models as route53
 from moto.s3.models import FakeBucket
 from moto.s3.responses import S3Response
 from werkzeug.serving import make_server
@@ -51,6 +52,11 @@ def keep_tags_of_new_bucket(original, self, request, bucket_name, querystring):
         if tags := ((settings or {}).get("Tags") or {}).get("Tag"):
             self.backend.put_bucket_tagging(bucket_name, {t["Key"]: t["Value"] or "" for t in tags})
     return response
+
+
+@mends(route53, "create_route53_zone_id")
+def start_zone_ids_with_z(original, *args, **kwargs):
+    return "Z" + original(*args, **kwargs)[:20]
 
 
 @mends(FakeBucket, "get_permission")
