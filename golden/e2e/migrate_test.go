@@ -43,7 +43,7 @@ func TestAdoptSplitsASingleState(t *testing.T) {
 	}
 	rig.Contains(t, advice+network, "name: legacy", "role_arn: ", "kms_key: ", "security_groups: ", "network: { vpc: ")
 	project.Write("eksgen.yaml", project.Read("eksgen.yaml")+advice+network)
-	project.Must("eksgen", "generate", "--prune")
+	project.Must("eksgen", "generate")
 	printed += onlyReads(t, r, project, 0, migrate...)
 	rig.Contains(t, printed, "aws_eks_cluster.this = legacy (was module.eks.aws_eks_cluster.main[0])", "warning[node-group-left]", "kubernetes_secret.database")
 	removed := project.Read("terraform/migration/dev/removed.tf")

@@ -29,6 +29,7 @@ func checkSettings(e *model.Environment) {
 	checkTags(e)
 	checkIAMSettings(e)
 	checkClusterARNs(e)
+	checkClusterGroups(e)
 	checkDNS(e)
 }
 
@@ -122,6 +123,17 @@ func checkIAMSettings(e *model.Environment) {
 }
 
 var isKMSKey = pattern(`key/(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|mrk-[0-9a-f]{32})|alias/[\w/-]+`)
+
+func checkClusterGroups(e *model.Environment) {
+	const mostGroups = 5 // of which eksgen makes one
+	at, groups := schema.Path{"cluster", "security_groups"}, e.Spec.Cluster.SecurityGroups
+	for i, id := range groups {
+		checkID(e, at.Item(i), id, "sg")
+	}
+	if len(groups) >= mostGroups {
+		e.Source.Error("invalid-value", at, fmt.Sprintf("With eksgen's own, the control plane gets %d security groups, and EKS takes %d.", len(groups)+1, mostGroups), "Merge groups.")
+	}
+}
 
 func checkClusterARNs(e *model.Environment) {
 	at := schema.Path{"cluster"}
