@@ -12,6 +12,7 @@ from moto.ec2.responses import nat_gateways
 from moto.ec2.utils import parse_user_data
 from moto.iam import models as iam
 from moto.iam.access_control import PermissionResult
+from moto.logs.responses import LogsResponse
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.route53 import models as route53
 from moto.s3.models import FakeBucket
@@ -92,6 +93,13 @@ def offer_every_endpoint_service(_, self, service_names, filters, region, **__):
     services = [self.default_vpc_endpoint_service_factory(region, [], name, kind)[0] for name in names]
     return {"servicesDetails": services, "serviceNames": [each["ServiceName"] for each in services], "nextToken": None}
 
+
+def associate_kms_key(self):
+    self.logs_backend.groups[self._get_param("logGroupName")].kms_key_id = self._get_param("kmsKeyId")
+    return "{}"
+
+
+LogsResponse.associate_kms_key = associate_kms_key
 
 # Loading moto's models makes millions of objects that live for good.
 gc.set_threshold(200_000)
