@@ -35,7 +35,7 @@ func TestSupportDates(t *testing.T) {
 }
 
 func TestAFaultInDefaultsIsReportedOnce(t *testing.T) {
-	base := read(t, "testdata/base.yaml") + "  test:\n"
+	base := read(t, "testdata/base.yaml") + "  test:\n    node_pools: { general: { min: 3 } }\n"
 	for code, edit := range map[string][2]string{
 		"pod-capacity":   {"m6i.large", "t3.micro"},
 		"pool-size":      {"min: 2", "min: 5"},

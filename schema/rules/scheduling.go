@@ -222,7 +222,10 @@ func (s *scheduler) checkCapacity() {
 const capacityFix = `Use a larger instance type or more nodes, or set env.ENABLE_PREFIX_DELEGATION: "true" in vpc-cni's config.`
 
 func (n *nodeType) sizeKeys() []schema.Path {
-	keys := []schema.Path{n.Path.To("instance_types"), n.Path.To("min")}
+	keys := []schema.Path{n.Path.To("instance_types")}
+	if n.free() > 0 { // otherwise no number of nodes would do
+		keys = append(keys, n.Path.To("min"))
+	}
 	if _, limited := maxPodsSetting(n.Pool); limited {
 		return slices.Insert(keys, 0, n.Path.To("karpenter", "node_class", "kubelet"), n.Path.To("kubelet", "maxPods"), n.Path.To("kubelet", "max-pods"), n.Path.To("user_data"))
 	}
