@@ -60,7 +60,9 @@ func expandArgoCD(e *model.Environment, c *model.Component) {
 		const httpPort = 80
 		host := route{Host: e.ExpandText(settings.Host, at.To("host")), At: at.To("host"), Service: name + "-server", Port: httpPort}
 		if exposed, ok := expose(e, c, host); ok {
-			// TLS ends at the ingress; the server would otherwise redirect it to HTTPS for ever.
+			c.Chart.Notes = append(c.Chart.Notes,
+				"server.insecure: TLS ends at the ingress, which the server would otherwise redirect for ever.",
+			)
 			setValues(c, dict{"global": dict{"domain": text(exposed.Host)}, "configs": dict{"params": dict{"server.insecure": yes}}})
 		}
 	}

@@ -25,9 +25,8 @@ func loadBalancerController() *model.Builtin {
 func expandLoadBalancerController(e *model.Environment, c *model.Component) {
 	setValues(c, dict{
 		"clusterName": text(e.Cluster.Name), "region": text(e.Region.Name), "vpcId": e.Network.ID(),
-		"defaultTargetType": text("ip"),
-		"defaultTags":       loadBalancerTags(e),
-		// Otherwise each upgrade makes a new CA, and the webhook refuses Services until the pods reload it.
+		"defaultTargetType":   text("ip"),
+		"defaultTags":         loadBalancerTags(e),
 		"keepTLSSecret":       yes,
 		"podDisruptionBudget": dict{"maxUnavailable": number(1)},
 		"securityContext":     restrictedContainer(),
@@ -40,6 +39,10 @@ func expandLoadBalancerController(e *model.Environment, c *model.Component) {
 	if !reachesShield(e) {
 		c.Chart.Values["enableShield"] = no
 	}
+	c.Chart.Notes = append(c.Chart.Notes,
+		"region, vpcId: pods cannot reach instance metadata.",
+		"keepTLSSecret: an upgrade would make a new CA, and the webhook would refuse Services until it reloaded.",
+	)
 	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations"})
 	if c.Identity.Mode == schema.StaticKeys {
 		c.Chart.Values["envFrom"] = list{dict{"secretRef": dict{"name": text(c.Identity.Secret)}}}

@@ -52,6 +52,9 @@ func expandClusterAutoscaler(e *model.Environment, c *model.Component) {
 		"containerSecurityContext": restrictedContainer(),
 		"resources":                requests("100m", "300Mi"),
 	})
+	c.Chart.Notes = append(c.Chart.Notes,
+		"image.tag follows the cluster's version, as each release embeds that version's scheduler.",
+	)
 	wireIdentity(e, c, identityKeys{ServiceAccount: "rbac.serviceAccount", PodAnnotations: "podAnnotations"})
 	if c.Identity.Mode == schema.StaticKeys {
 		for _, key := range []string{accessKeyID, secretAccessKey} {
@@ -63,7 +66,6 @@ func expandClusterAutoscaler(e *model.Environment, c *model.Component) {
 	awaitObject(c, "deployment", name, "")
 }
 
-// autoscalerImage follows the cluster's version: each release embeds that version's scheduler.
 func autoscalerImage(e *model.Environment, c *model.Component) string {
 	if tag, known := catalog.Charts()[c.Name].ImageByKubernetes[e.Kubernetes]; known {
 		return tag

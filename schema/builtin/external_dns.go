@@ -32,22 +32,24 @@ func prepareExternalDNS(e *model.Environment, c *model.Component) {
 
 func expandExternalDNS(e *model.Environment, c *model.Component) {
 	setValues(c, dict{
-		"provider": dict{"name": text("aws")},
-		// A record that outlives its load balancer can be taken over. Only those with this owner's TXT record are deleted.
+		"provider":   dict{"name": text("aws")},
 		"policy":     text("sync"),
 		"txtOwnerId": text(e.Prefix),
-		// The dot keeps the TXT record of the domain's own name inside the domain.
-		"txtPrefix": text("_owner-%{record_type}."),
-		"resources": requests("10m", "64Mi"),
+		"txtPrefix":  text("_owner-%{record_type}."),
+		"resources":  requests("10m", "64Mi"),
 	})
 	if domain := e.Domain(); domain != "" {
 		c.Chart.Values["domainFilters"] = texts(domain)
 	}
-	// The domain may lie below the zone's own name, as dev.example.com does in example.com.
 	c.Chart.Values["extraArgs"] = dict{"zone-id-filter": text(e.Spec.DNS.ZoneID), "aws-zone-match-parent": yes}
 	if users, isList := c.Values["extraArgs"].(list); isList {
 		c.Values["extraArgs"] = append(texts("--aws-zone-match-parent", "--zone-id-filter="+e.Spec.DNS.ZoneID), users...)
 	}
+	c.Chart.Notes = append(c.Chart.Notes,
+		"policy: a record that outlives its load balancer could be taken over. Only this owner's are deleted.",
+		"txtPrefix: the dot keeps the owner record of the domain's own name inside the domain.",
+		"aws-zone-match-parent: the domain may lie below the zone's own name.",
+	)
 	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "env"})
 	name := fullname(c, c.Name)
 	c.PodSets = []catalog.PodSet{chartPods(name, "", "", 1)}

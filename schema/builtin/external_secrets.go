@@ -58,12 +58,14 @@ func prepareExternalSecrets(e *model.Environment, c *model.Component) {
 
 func expandExternalSecrets(e *model.Environment, c *model.Component) {
 	setValues(c, dict{
-		// Without its CRDs, every ExternalSecret and the Secret that it owns would be deleted.
 		"crds":           dict{"annotations": dict{"helm.sh/resource-policy": text("keep")}},
 		"resources":      requests("10m", "64Mi"),
 		"webhook":        dict{"resources": requests("10m", "32Mi")},
 		"certController": dict{"resources": requests("10m", "64Mi")},
 	})
+	c.Chart.Notes = append(c.Chart.Notes,
+		"The CRDs outlive the release, or every ExternalSecret and its Secret would go with it.",
+	)
 	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "extraEnv"})
 	c.Chart.HoldsCRDs = true
 	name := fullname(c, c.Name)

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/eksgen/eksgen/schema"
@@ -37,6 +38,7 @@ func prepareIngressService(e *model.Environment, c *model.Component) {
 func ingressService(e *model.Environment, c *model.Component) (annotations, spec dict) {
 	settings := model.SettingsOf[ingressSettings](c)
 	annotations, spec = dict{}, dict{}
+	c.Chart.Notes = append(c.Chart.Notes, fmt.Sprintf("A load balancer is slow to notice pods, so each starts early and serves on for %d seconds.", drainSeconds))
 	annotate := func(key, content string) {
 		annotations["service.beta.kubernetes.io/aws-load-balancer-"+key] = text(content)
 	}

@@ -36,13 +36,15 @@ func expandKarpenter(e *model.Environment, c *model.Component) {
 			"clusterName": text(e.Cluster.Name), "interruptionQueue": text(e.InterruptionQueue().Name),
 			"eksControlPlane": yes, "isolatedVPC": value.Bool(e.Network.Isolated),
 		},
-		// The chart insists on two zones, which a pool in one zone could never give it.
 		"topologySpreadConstraints": spreadOut(podsOf(c)),
 		"controller":                dict{"resources": requests("250m", "512Mi")},
 	})
 	if cniHas(e, "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG") { // pods then get no address from a node's first interface
 		c.Chart.Values.Set("settings.reservedENIs", text("1"))
 	}
+	c.Chart.Notes = append(c.Chart.Notes,
+		"topologySpreadConstraints: the chart's own can leave a replica Pending when a zone has no node for it.",
+	)
 	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "controller.env"})
 	name := fullname(c, c.Name)
 	pods := chartPods(name, "", "replicas", replicas)

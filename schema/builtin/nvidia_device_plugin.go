@@ -39,7 +39,9 @@ func expandNvidiaDevicePlugin(e *model.Environment, c *model.Component) {
 			c.Chart.Values["failOnInitError"] = no
 		}
 	}
-	// The chart looks for labels that only Node Feature Discovery sets.
+	c.Chart.Notes = append(c.Chart.Notes,
+		"affinity: the chart's own needs Node Feature Discovery, and Bottlerocket ships a plugin already.",
+	)
 	nodes := list{requirement(model.PoolLabel, pools)}
 	if pools == nil {
 		e.Source.Warn("idle-component", c.Path, "The device plugin has no AL2023 pool with NVIDIA GPUs to run on; Bottlerocket ships its own.",

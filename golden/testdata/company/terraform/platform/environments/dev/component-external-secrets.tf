@@ -10,6 +10,7 @@ resource "helm_release" "external_secrets" {
   max_history = 10
   atomic      = true
 
+  # The CRDs outlive the release, or every ExternalSecret and its Secret would go with it.
   values = [yamlencode({
     certController   = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
     crds             = { annotations = { "helm.sh/resource-policy" = "keep" } }

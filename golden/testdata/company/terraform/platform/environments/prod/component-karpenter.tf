@@ -24,6 +24,8 @@ resource "helm_release" "karpenter" {
   max_history = 10
   atomic      = true
 
+  # topologySpreadConstraints: the chart's own can leave a replica Pending when a zone has no
+  # node for it.
   values = [yamlencode({
     controller = {
       env       = [{ name = "AWS_REGION", value = "eu-west-1" }]

@@ -16,6 +16,7 @@ resource "helm_release" "traefik" {
   max_history = 10
   atomic      = true
 
+  # A load balancer is slow to notice pods, so each starts early and serves on for 45 seconds.
   values = [yamlencode({
     deployment          = { minReadySeconds = 45, replicas = 2 }
     fullnameOverride    = "traefik"

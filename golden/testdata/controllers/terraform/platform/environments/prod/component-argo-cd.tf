@@ -10,6 +10,8 @@ resource "helm_release" "argo_cd" {
   max_history = 10
   atomic      = true
 
+  # server.insecure: TLS ends at the ingress, which the server would otherwise redirect for
+  # ever.
   values = [yamlencode({
     applicationSet   = { resources = { requests = { cpu = "10m", memory = "64Mi" } } }
     configs          = { params = { "server.insecure" = true } }

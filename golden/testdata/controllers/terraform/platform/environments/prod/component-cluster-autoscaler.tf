@@ -9,6 +9,7 @@ resource "helm_release" "cluster_autoscaler" {
   max_history = 10
   atomic      = true
 
+  # image.tag follows the cluster's version, as each release embeds that version's scheduler.
   values = [yamlencode({
     autoDiscovery = { clusterName = "studio-prod" }
     awsRegion     = "us-west-2"

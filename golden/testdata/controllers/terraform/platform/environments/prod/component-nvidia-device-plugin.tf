@@ -9,6 +9,8 @@ resource "helm_release" "nvidia_device_plugin" {
   max_history = 10
   atomic      = true
 
+  # affinity: the chart's own needs Node Feature Discovery, and Bottlerocket ships a plugin
+  # already.
   values = [yamlencode({
     affinity = {
       nodeAffinity = {

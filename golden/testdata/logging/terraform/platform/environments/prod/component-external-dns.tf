@@ -9,6 +9,10 @@ resource "helm_release" "external_dns" {
   max_history = 10
   atomic      = true
 
+  # policy: a record that outlives its load balancer could be taken over. Only this owner's are
+  # deleted.
+  # txtPrefix: the dot keeps the owner record of the domain's own name inside the domain.
+  # aws-zone-match-parent: the domain may lie below the zone's own name.
   values = [yamlencode({
     domainFilters = ["logging.example.com"]
     env           = [{ name = "AWS_REGION", value = "eu-west-2" }]

@@ -10,6 +10,9 @@ resource "helm_release" "aws_load_balancer_controller" {
   max_history = 10
   atomic      = true
 
+  # region, vpcId: pods cannot reach instance metadata.
+  # keepTLSSecret: an upgrade would make a new CA, and the webhook would refuse Services until
+  # it reloaded.
   values = [yamlencode({
     clusterName = "logging-sit"
     defaultTags = {

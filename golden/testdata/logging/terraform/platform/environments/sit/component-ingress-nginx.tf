@@ -9,6 +9,7 @@ resource "helm_release" "ingress_nginx" {
   max_history = 10
   atomic      = true
 
+  # A load balancer is slow to notice pods, so each starts early and serves on for 45 seconds.
   values = [yamlencode({
     controller = {
       extraArgs       = { "shutdown-grace-period" = 45 }
