@@ -161,9 +161,9 @@ func (e *Environment) expandComponents() {
 	for _, c := range e.Components {
 		spec := c.Spec
 		c.Values = e.ExpandMap(spec.Values, c.Path.To("values"))
-		onlyIdentity := c.Chart == nil && len(spec.Manifests) == 0
+		chartless := c.Chart == nil && (len(spec.Manifests) == 0 || c.Identity.Mode != schema.NoIdentity)
 		// An unasked-for account would clash with the one that most charts make under the release's name.
-		c.MakesServiceAccount = c.Builtin == nil && (onlyIdentity || c.Identity.UsesRole() || spec.ServiceAccount != "")
+		c.MakesServiceAccount = c.Builtin == nil && (chartless || c.Identity.UsesRole() || spec.ServiceAccount != "")
 		if c.Builtin != nil && e.Source.Readable(c.Path) {
 			c.Builtin.Expand(e, c)
 		}

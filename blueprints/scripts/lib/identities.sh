@@ -71,10 +71,12 @@ deliver_key() {
 # put_object NAMESPACE applies standard input. On the server, so that no annotation holds a copy of it.
 put_object() { kube apply --namespace "$1" --server-side --force-conflicts --field-manager eksgen --filename - >/dev/null; }
 
-# workloads_of NAMESPACE SERVICE-ACCOUNT CONDITION. Elasticsearch's operator restarts its nodes itself, in a safe order.
+# workloads_of NAMESPACE SERVICE-ACCOUNT CONDITION [SECRET] lists those that use the account or the Secret.
+# Elasticsearch's operator restarts its nodes itself, in a safe order.
 workloads_of() {
-  kube get deployments,statefulsets,daemonsets --namespace "$1" -o json | jq -r --arg account "$2" '.items[]
-    | select((.spec.template.spec.serviceAccountName // "default") == $account and all(.metadata.ownerReferences[]?; .kind != "Elasticsearch"))
+  kube get deployments,statefulsets,daemonsets --namespace "$1" -o json | jq -r --arg account "$2" --arg secret "${4-}" '.items[]
+    | select(.spec.template.spec | (.serviceAccountName // "default") == $account or ($secret != "" and any(..; . == $secret)))
+    | select(all(.metadata.ownerReferences[]?; .kind != "Elasticsearch"))
     | select('"$3"') | "\(.kind | ascii_downcase)/\(.metadata.name)"'
 }
 
@@ -98,7 +100,7 @@ restart_if_stale() {
   fi
   printf '%s=%s\n' "$2" "$now" >>"$WORK/identities"
   [ "${before:-$now}" != "$now" ] || return 0
-  workloads=$(workloads_of "$3" "$4" "$condition")
+  workloads=$(workloads_of "$3" "$4" "$condition" "${6-}")
   for workload in $workloads; do
     step "Restarting $3/$workload, whose credentials have changed"
     kube rollout restart --namespace "$3" "$workload" >/dev/null
