@@ -33,7 +33,7 @@ func eckOperator() *model.Builtin {
 			wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "env"})
 			c.PodSets = []catalog.PodSet{chartPods("elastic-operator", "", "replicaCount", 1)}
 			closeNamespace(e, c)
-			// The control plane calls the webhook from addresses that EKS may change.
+			c.Objects.Notes = append(c.Objects.Notes, webhookNote)
 			restrictTraffic(e, c, c.Name, podsNamed("elastic-operator"), list{admit(eckWebhookPort)}, reachAs(c, elasticsearchPort, kibanaPort))
 			awaitObject(c, "statefulset", fullname(c, "elastic-operator"), "")
 		},

@@ -87,12 +87,12 @@ func expandElasticsearch(e *model.Environment, c *model.Component) {
 	}
 	spec := dict{"image": image, "nodeSets": specs, "volumeClaimDeletePolicy": text("DeleteOnScaledownOnly")}
 	if sets.count("master") == 1 || sets.count(dataRoles...) == 1 || sets.count("ingest") == 1 {
-		// The operator's own budget never lets go of a role's only node, which would block every node roll.
+		c.Objects.Notes = append(c.Objects.Notes, "The operator's own budget never lets go of a role's only node, which would block every node roll.")
 		spec.Set("podDisruptionBudget.spec", dict{"minAvailable": number(sets.count() - 1), "selector": dict{"matchLabels": nodes}})
 	}
 	if slices.ContainsFunc(sets, func(set *nodeSet) bool { return set.Count > 0 && slices.Equal(set.Roles, []string{"master"}) }) &&
 		sets.count() > sets.count("master") {
-		// Dedicated masters are too small to take clients' requests.
+		c.Objects.Notes = append(c.Objects.Notes, "The Service leaves out the masters, which are too small to take clients' requests.")
 		spec.Set("http.service.spec.selector", value.Merge(nodes, dict{elasticsearchLabel + "node-master": text("false")}))
 	}
 	if c.Identity.Mode == schema.StaticKeys {

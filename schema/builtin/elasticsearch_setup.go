@@ -23,10 +23,10 @@ func setUpElasticsearch(e *model.Environment, c *model.Component, settings *elas
 		envVar("ELASTICSEARCH_URL", text(fmt.Sprintf("https://%s-es-http.%s.svc:%d", c.Name, c.Namespace, elasticsearchPort))),
 		envVar("CA_FILE", text(certificates+"/ca.crt")),
 		secretEnvVar("ELASTIC_PASSWORD", c.Name+"-es-elastic-user", "elastic"),
-		envVar("LIFECYCLE_POLICY", jsonText(lifecyclePolicy(settings.LogRetentionDays))),
-		envVar("INDEX_TEMPLATE", jsonText(logIndexTemplate())),
+		envVar("LIFECYCLE_POLICY", asJSON(lifecyclePolicy(settings.LogRetentionDays))),
+		envVar("INDEX_TEMPLATE", asJSON(logIndexTemplate())),
 		envVar("WRITER_ROLE_NAME", text(filebeatRole)),
-		envVar("WRITER_ROLE", jsonText(dict{
+		envVar("WRITER_ROLE", asJSON(dict{
 			"cluster": texts("monitor"),
 			"indices": list{dict{"names": texts(logStream), "privileges": texts("create_doc", "auto_configure")}},
 		})),
@@ -34,8 +34,8 @@ func setUpElasticsearch(e *model.Environment, c *model.Component, settings *elas
 	if snapshots := settings.Snapshots; snapshots != nil {
 		env = append(env,
 			// Two clusters that write to one path corrupt it, and an existing bucket may be shared.
-			envVar("SNAPSHOT_REPOSITORY", jsonText(dict{"type": text("s3"), "settings": dict{"bucket": text(snapshots.bucket.Name), "base_path": text(e.Prefix)}})),
-			envVar("SNAPSHOT_POLICY", jsonText(dict{
+			envVar("SNAPSHOT_REPOSITORY", asJSON(dict{"type": text("s3"), "settings": dict{"bucket": text(snapshots.bucket.Name), "base_path": text(e.Prefix)}})),
+			envVar("SNAPSHOT_POLICY", asJSON(dict{
 				"schedule": text("0 30 1 * * ?"), "name": text("<nightly-{now/d}>"), "repository": text("s3"),
 				"retention": dict{"expire_after": days(snapshots.KeepDays), "min_count": number(1)},
 			})))
@@ -56,9 +56,11 @@ func setUpElasticsearch(e *model.Environment, c *model.Component, settings *elas
 			}},
 		}, pool),
 	}
-	// A Job cannot be changed, so new input makes a new one.
-	name := fmt.Sprintf("%s-setup-%.5x", c.Name, sha256.Sum256([]byte(jsonText(template))))
-	// It never gives up, as Helm would not run a failed Job again. Its gate shows the error.
+	input, _ := json.Marshal(template) // every Value has a JSON form
+	name := fmt.Sprintf("%s-setup-%.5x", c.Name, sha256.Sum256(input))
+	c.Objects.Notes = append(c.Objects.Notes,
+		"A Job cannot be changed, so the setup Job's name ends in a hash of its input.",
+		"It never gives up, as Helm would not run a failed Job again; the deploy script shows its error.")
 	c.Manifests = append(c.Manifests, object("batch/v1", "Job", c.Namespace, name, dict{"spec": dict{"backoffLimit": number(1_000_000), "template": template}}))
 	restrictTraffic(e, c, c.Name+"-setup", labels, nil, reach(elasticsearchPort))
 	awaitObject(c, "job", name, "")
@@ -96,7 +98,4 @@ func logIndexTemplate() dict {
 
 func days(n int) text { return text(fmt.Sprintf("%dd", n)) }
 
-func jsonText(v value.Value) text {
-	encoded, _ := json.Marshal(v) // every Value has a JSON form
-	return text(encoded)
-}
+func asJSON(v value.Value) value.JSON { return value.JSON{Of: v} }

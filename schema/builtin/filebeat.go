@@ -5,8 +5,7 @@ import (
 	"github.com/eksgen/eksgen/schema/model"
 )
 
-// To a Beat of type filebeat the operator gives kibana_admin, ingest_admin and more.
-// To a type that it does not know it gives one role, which the setup Job defines.
+// The operator gives a type of Beat that it does not know one role, which the setup Job defines.
 const (
 	filebeatType = "log-writer"
 	filebeatRole = "eck_beat_es_" + filebeatType + "_role"
@@ -29,6 +28,8 @@ func expandFilebeat(e *model.Environment, c *model.Component) {
 		e.Source.Error("ignored-key", c.Path.To("pool"), "Filebeat runs on every node, so pool would have no effect.", "Remove it.")
 	}
 	cluster, _ := connectToElasticsearch(e, c)
+	c.Objects.Notes = append(c.Objects.Notes,
+		"The type is not filebeat, to which the operator would give kibana_admin and ingest_admin. This one may only write logs.")
 	everywhere := []catalog.Toleration{{Operator: "Exists"}}
 	elasticResource(e, c, "beat.k8s.elastic.co/v1beta1", "Beat", dict{}, dict{
 		"type": text(filebeatType), "image": elasticImage(e, c, "beats/filebeat"), "elasticsearchRef": cluster,
@@ -90,7 +91,7 @@ func filebeatConfig(c *model.Component) dict {
 		}},
 		"processors": list{
 			dict{"add_kubernetes_metadata": dict{
-				"host":     text("${NODE_NAME}"),
+				"node":     text("${NODE_NAME}"),
 				"matchers": list{dict{"logs_path": dict{"logs_path": text("/var/log/containers/")}}},
 			}},
 			dict{"decode_json_fields": dict{"fields": texts("message"), "target": text("json"), "when.regexp.message": text(`^\{`)}},

@@ -15,6 +15,8 @@ const (
 	podIdentityAgent = "169.254.170.23"
 )
 
+const webhookNote = "The webhook's port admits any address: the control plane calls it from ones that EKS may change."
+
 // restrictTraffic adds a NetworkPolicy for the pods with these labels, and has the CNI enforce it.
 // Probes need no rule, as a pod's own node is always let in. A nil egress leaves that direction open.
 func restrictTraffic(e *model.Environment, c *model.Component, name string, pods dict, ingress, egress list) {

@@ -59,6 +59,10 @@ func expandVault(e *model.Environment, c *model.Component) {
 
 	// No server is Ready until the deploy script has initialised Vault.
 	c.Chart.NoWait, c.Chart.HoldsData = true, true
+	c.Chart.Notes = append(c.Chart.Notes,
+		"Vault reads a renewed certificate only on SIGHUP. The liveness probe sends one daily, and never fails.",
+		"The webhook refuses a pod rather than start it without its secrets, so it sees only pods with its label.",
+		"The injector's own anti-affinity would leave a rolling update no node to start on.")
 	c.Chart.Values = dict{
 		"global":   dict{"tlsDisable": no},
 		"server":   vaultServer(e, c, replicas, settings.DiskGB),
@@ -78,7 +82,7 @@ func expandVault(e *model.Environment, c *model.Component) {
 	restrictTraffic(e, c, "vault", servers,
 		list{admit(vaultPort, clientsOf(e, c), injected), admit(vaultClusterPort, podsLabelled(servers))},
 		reachAs(c, vaultPort, vaultClusterPort))
-	// The control plane calls the webhook from addresses that EKS may change.
+	c.Objects.Notes = append(c.Objects.Notes, webhookNote)
 	restrictTraffic(e, c, "vault-agent-injector", podsNamed("vault-agent-injector"), list{admit(vaultInjectorPort)}, reach(httpsPort))
 
 	awaitObject(c, "statefulset", "vault", "")
@@ -113,7 +117,6 @@ func vaultServer(e *model.Environment, c *model.Component, replicas, diskGB int)
 		"volumeMounts":              list{readOnlyMount("tls", vaultTLSDir)},
 		"statefulSet":               dict{"securityContext": vaultSecurityContexts()},
 		"topologySpreadConstraints": spreadOverZones(podsNamed("vault")),
-		// Vault reads a renewed certificate only on SIGHUP. This probe sends one daily, and never fails.
 		"livenessProbe": dict{
 			"enabled": yes, "initialDelaySeconds": number(3600), "periodSeconds": number(86400),
 			"execCommand": texts("/bin/sh", "-c", "kill -HUP $(pidof vault) || true"),
@@ -167,16 +170,13 @@ service_registration "kubernetes" {}
 
 func vaultInjector(replicas int) dict {
 	injector := dict{
-		"replicas":        number(replicas),
-		"resources":       requests("50m", "64Mi"),
-		"securityContext": vaultSecurityContexts(),
-		"agentDefaults":   dict{"cpuRequest": text("25m")},
-		// The chart's own anti-affinity leaves no room for a rolling update where there are as many replicas as nodes.
+		"replicas":                  number(replicas),
+		"resources":                 requests("50m", "64Mi"),
+		"securityContext":           vaultSecurityContexts(),
+		"agentDefaults":             dict{"cpuRequest": text("25m")},
 		"affinity":                  text(""),
 		"topologySpreadConstraints": spreadOut(podsNamed("vault-agent-injector")),
-		// By default a pod made while the injector is down starts without its secrets.
-		// Refusing it instead is safe only if no other pod depends on the webhook.
-		"webhook": dict{"failurePolicy": text("Fail"), "objectSelector": text("matchLabels:\n  " + vaultInject + ": \"true\"\n")},
+		"webhook":                   dict{"failurePolicy": text("Fail"), "objectSelector": text("matchLabels:\n  " + vaultInject + ": \"true\"\n")},
 	}
 	if replicas > 1 {
 		injector["podDisruptionBudget"] = dict{"maxUnavailable": number(1)}

@@ -79,7 +79,7 @@ if applying && includes platform; then
   wait_for_object eck-operator 600 elastic-system statefulset/elastic-operator
   wait_for_object elasticsearch 600 elasticsearch elasticsearches.elasticsearch.k8s.elastic.co/elasticsearch ReconciliationComplete
   wait_for_value elasticsearch 600 elasticsearch elasticsearches.elasticsearch.k8s.elastic.co/elasticsearch '{.status.health}' green yellow
-  wait_for_object elasticsearch 600 elasticsearch job/elasticsearch-setup-5a282e3cf2
+  wait_for_object elasticsearch 600 elasticsearch job/elasticsearch-setup-fc47b841c3
   wait_for_object external-dns 600 external-dns deployment/external-dns
   wait_for_value filebeat 600 filebeat beats.beat.k8s.elastic.co/filebeat '{.status.version}' 9.5.0
   wait_for_value filebeat 600 filebeat beats.beat.k8s.elastic.co/filebeat '{.status.health}' green

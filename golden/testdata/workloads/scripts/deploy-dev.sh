@@ -76,7 +76,7 @@ if applying && includes platform; then
   wait_for_object eck-operator 600 elastic-system statefulset/elastic-operator
   wait_for_object elasticsearch 600 elasticsearch elasticsearches.elasticsearch.k8s.elastic.co/elasticsearch ReconciliationComplete
   wait_for_value elasticsearch 600 elasticsearch elasticsearches.elasticsearch.k8s.elastic.co/elasticsearch '{.status.health}' green yellow
-  wait_for_object elasticsearch 600 elasticsearch job/elasticsearch-setup-d2cbf10a63
+  wait_for_object elasticsearch 600 elasticsearch job/elasticsearch-setup-0041be4970
   wait_for_value kibana 600 kibana kibanas.kibana.k8s.elastic.co/kibana '{.status.version}' 9.5.0
   wait_for_value kibana 600 kibana kibanas.kibana.k8s.elastic.co/kibana '{.status.health}' green
   wait_for_object reports 600 reports deployment/reports

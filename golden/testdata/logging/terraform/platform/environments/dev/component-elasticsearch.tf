@@ -14,6 +14,12 @@ resource "helm_release" "elasticsearch_manifests" {
   timeout     = 600
   max_history = 10
 
+  # The operator's own budget never lets go of a role's only node, which would block every node
+  # roll.
+  # The Service leaves out the masters, which are too small to take clients' requests.
+  # A Job cannot be changed, so the setup Job's name ends in a hash of its input.
+  # It never gives up, as Helm would not run a failed Job again; the deploy script shows its
+  # error.
   values = [yamlencode({
     objects = [
       {
@@ -242,7 +248,7 @@ resource "helm_release" "elasticsearch_manifests" {
         apiVersion = "batch/v1"
         kind       = "Job"
         metadata = {
-          name      = "elasticsearch-setup-229f1f7cc1"
+          name      = "elasticsearch-setup-f3bd19ca3a"
           namespace = "elasticsearch"
         }
         spec = {
@@ -306,25 +312,77 @@ resource "helm_release" "elasticsearch_manifests" {
                     }
                   },
                   {
-                    name  = "LIFECYCLE_POLICY"
-                    value = "{\"policy\":{\"phases\":{\"delete\":{\"actions\":{\"delete\":{}},\"min_age\":\"30d\"},\"hot\":{\"actions\":{\"rollover\":{\"max_age\":\"1d\",\"max_primary_shard_size\":\"50gb\"}}}}}}"
+                    name = "LIFECYCLE_POLICY"
+                    value = jsonencode({
+                      policy = {
+                        phases = {
+                          delete = { actions = { delete = {} }, min_age = "30d" }
+                          hot = {
+                            actions = { rollover = { max_age = "1d", max_primary_shard_size = "50gb" } }
+                          }
+                        }
+                      }
+                    })
                   },
                   {
-                    name  = "INDEX_TEMPLATE"
-                    value = "{\"data_stream\":{},\"index_patterns\":[\"logs-kubernetes-default\"],\"priority\":500,\"template\":{\"mappings\":{\"date_detection\":false,\"dynamic_templates\":[{\"keywords\":{\"mapping\":{\"ignore_above\":1024,\"type\":\"keyword\"},\"match_mapping_type\":\"string\"}}],\"properties\":{\"@timestamp\":{\"type\":\"date\"},\"json\":{\"depth_limit\":100,\"ignore_above\":1024,\"type\":\"flattened\"},\"kubernetes.labels\":{\"depth_limit\":100,\"ignore_above\":1024,\"type\":\"flattened\"},\"message\":{\"type\":\"match_only_text\"}}},\"settings\":{\"index.auto_expand_replicas\":\"0-1\",\"index.codec\":\"best_compression\",\"index.lifecycle.name\":\"kubernetes-logs\"}}}"
+                    name = "INDEX_TEMPLATE"
+                    value = jsonencode({
+                      data_stream    = {}
+                      index_patterns = ["logs-kubernetes-default"]
+                      priority       = 500
+                      template = {
+                        mappings = {
+                          date_detection = false
+                          dynamic_templates = [{
+                            keywords = {
+                              mapping            = { ignore_above = 1024, type = "keyword" }
+                              match_mapping_type = "string"
+                            }
+                          }]
+                          properties = {
+                            "@timestamp"        = { type = "date" }
+                            json                = { depth_limit = 100, ignore_above = 1024, type = "flattened" }
+                            "kubernetes.labels" = { depth_limit = 100, ignore_above = 1024, type = "flattened" }
+                            message             = { type = "match_only_text" }
+                          }
+                        }
+                        settings = {
+                          "index.auto_expand_replicas" = "0-1"
+                          "index.codec"                = "best_compression"
+                          "index.lifecycle.name"       = "kubernetes-logs"
+                        }
+                      }
+                    })
                   },
                   { name = "WRITER_ROLE_NAME", value = "eck_beat_es_log-writer_role" },
                   {
-                    name  = "WRITER_ROLE"
-                    value = "{\"cluster\":[\"monitor\"],\"indices\":[{\"names\":[\"logs-kubernetes-default\"],\"privileges\":[\"create_doc\",\"auto_configure\"]}]}"
+                    name = "WRITER_ROLE"
+                    value = jsonencode({
+                      cluster = ["monitor"]
+                      indices = [{
+                        names      = ["logs-kubernetes-default"]
+                        privileges = ["create_doc", "auto_configure"]
+                      }]
+                    })
                   },
                   {
-                    name  = "SNAPSHOT_REPOSITORY"
-                    value = "{\"settings\":{\"base_path\":\"logging-dev\",\"bucket\":\"logging-dev-snapshots-123456789012\"},\"type\":\"s3\"}"
+                    name = "SNAPSHOT_REPOSITORY"
+                    value = jsonencode({
+                      settings = {
+                        base_path = "logging-dev"
+                        bucket    = "logging-dev-snapshots-123456789012"
+                      }
+                      type = "s3"
+                    })
                   },
                   {
-                    name  = "SNAPSHOT_POLICY"
-                    value = "{\"name\":\"\\u003cnightly-{now/d}\\u003e\",\"repository\":\"s3\",\"retention\":{\"expire_after\":\"7d\",\"min_count\":1},\"schedule\":\"0 30 1 * * ?\"}"
+                    name = "SNAPSHOT_POLICY"
+                    value = jsonencode({
+                      name       = "<nightly-{now/d}>"
+                      repository = "s3"
+                      retention  = { expire_after = "7d", min_count = 1 }
+                      schedule   = "0 30 1 * * ?"
+                    })
                   },
                 ]
                 image = "docker.elastic.co/elasticsearch/elasticsearch:9.5.0"

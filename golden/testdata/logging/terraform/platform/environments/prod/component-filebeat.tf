@@ -14,6 +14,8 @@ resource "helm_release" "filebeat_manifests" {
   max_history = 10
   atomic      = true
 
+  # The type is not filebeat, to which the operator would give kibana_admin and ingest_admin.
+  # This one may only write logs.
   values = [yamlencode({
     objects = [
       {
@@ -38,8 +40,8 @@ resource "helm_release" "filebeat_manifests" {
             processors = [
               {
                 add_kubernetes_metadata = {
-                  host     = "$${NODE_NAME}"
                   matchers = [{ logs_path = { logs_path = "/var/log/containers/" } }]
+                  node     = "$${NODE_NAME}"
                 }
               },
               {

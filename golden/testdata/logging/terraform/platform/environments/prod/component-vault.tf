@@ -12,6 +12,11 @@ resource "helm_release" "vault" {
   # Its pods become Ready only after a later step of the deploy script, which waits for them.
   wait = false
 
+  # Vault reads a renewed certificate only on SIGHUP. The liveness probe sends one daily, and
+  # never fails.
+  # The webhook refuses a pod rather than start it without its secrets, so it sees only pods
+  # with its label.
+  # The injector's own anti-affinity would leave a rolling update no node to start on.
   values = [yamlencode({
     global = { tlsDisable = false }
     injector = {
@@ -162,6 +167,8 @@ resource "helm_release" "vault_manifests" {
   max_history = 10
   atomic      = true
 
+  # The webhook's port admits any address: the control plane calls it from ones that EKS may
+  # change.
   values = [yamlencode({
     objects = [
       {

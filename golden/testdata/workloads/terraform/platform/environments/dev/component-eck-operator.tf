@@ -28,6 +28,8 @@ resource "helm_release" "eck_operator_manifests" {
   max_history = 10
   atomic      = true
 
+  # The webhook's port admits any address: the control plane calls it from ones that EKS may
+  # change.
   values = [yamlencode({
     objects = [
       {
