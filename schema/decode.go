@@ -53,7 +53,7 @@ func (d *decoder) within(key string, do func()) {
 
 func (d *decoder) reject(node *yaml.Node, code, message, fix string) {
 	d.source.add(Error, code, node.Line, node.Column, d.path, message, fix)
-	d.source.unreadable = append(d.source.unreadable, slices.Clone(d.path))
+	d.source.markUnreadable(d.path)
 }
 
 func (d *decoder) name() string { return cmp.Or(d.path.String(), "This block") }
@@ -112,7 +112,11 @@ func (d *decoder) decode(node *yaml.Node, target reflect.Value, field *Field) {
 			return
 		}
 		if err := typed.UnmarshalText([]byte(node.Value)); err != nil {
-			d.reject(node, cmp.Or(field.code, "invalid-value"), fmt.Sprintf("%s cannot be %q: %v.", d.name(), node.Value, err), "Correct the value.")
+			fix := "Write it in that form."
+			if expert, ok := typed.(adviser); ok {
+				fix = expert.Advise(node.Value)
+			}
+			d.reject(node, cmp.Or(field.code, "invalid-value"), fmt.Sprintf("%s cannot be %q: %v.", d.name(), node.Value, err), fix)
 		}
 	default:
 		d.decodeByKind(node, target, field)
@@ -162,24 +166,16 @@ func (d *decoder) fields(node *yaml.Node, target reflect.Value) {
 	}
 }
 
-func (d *decoder) unknownKey(key *yaml.Node, fields []Field) {
-	known := keysOf(fields)
-	fix := "Remove it; no keys are taken here."
-	switch nearest, near := Nearest(key.Value, known); {
-	case len(d.path) == 1 && d.source.environment == "" && slices.Contains(keysOf(Fields(reflect.TypeFor[Environment]())), key.Value):
-		fix = "Move it under defaults, or under an environment."
-	case near:
-		fix = fmt.Sprintf("Did you mean %q?", nearest)
-		// The intended key is not also missing.
-		d.source.unreadable = append(d.source.unreadable, d.path[:len(d.path)-1].To(nearest))
-	case nearest != "":
-		fix = fmt.Sprintf("The nearest known key is %q; the keys here are %s.", nearest, strings.Join(known, ", "))
+// fits checks the length of a list, or of a mapping of names. Rules compare items with each other.
+func (d *decoder) fits(node *yaml.Node, items int) bool {
+	if items > MaxItems {
+		d.reject(node, "spec-too-large", fmt.Sprintf("%s has %d items, and a spec holds at most %d in one place.", d.name(), items, MaxItems), "Split the project.")
 	}
-	d.source.add(Error, "unknown-key", key.Line, key.Column, d.path, fmt.Sprintf("%s is not a known key, and would have no effect.", d.name()), fix)
+	return items <= MaxItems
 }
 
 func (d *decoder) entries(node *yaml.Node, target reflect.Value, field *Field) {
-	if !d.is(yaml.MappingNode, node) {
+	if !d.is(yaml.MappingNode, node) || !d.fits(node, len(node.Content)/2) {
 		return
 	}
 	if target.IsNil() {
@@ -206,7 +202,7 @@ func (d *decoder) entries(node *yaml.Node, target reflect.Value, field *Field) {
 func (d *decoder) list(node *yaml.Node, target reflect.Value, field *Field) {
 	items := []*yaml.Node{node}
 	if !field.Single || node.Kind != yaml.ScalarNode {
-		if !d.is(yaml.SequenceNode, node) {
+		if !d.is(yaml.SequenceNode, node) || !d.fits(node, len(node.Content)) {
 			return
 		}
 		items = node.Content
@@ -241,7 +237,11 @@ func (d *decoder) scalar(node *yaml.Node, target reflect.Value, field *Field) {
 		d.reject(node, cmp.Or(field.code, "invalid-value"), fmt.Sprintf("%s cannot be %q.", d.name(), node.Value), "Use "+want+".")
 	}
 	if len(field.Enum) > 0 && !slices.Contains(field.Enum, node.Value) {
-		refuse("one of " + strings.Join(field.Enum, ", "))
+		want := strings.Join(field.Enum, ", ")
+		if len(field.Enum) > 1 {
+			want = "one of " + want
+		}
+		refuse(want)
 		return
 	}
 	switch target.Kind() {
@@ -259,7 +259,7 @@ func (d *decoder) scalar(node *yaml.Node, target reflect.Value, field *Field) {
 		case err != nil:
 			refuse("a whole number")
 		case field.Min != nil && int(n) < *field.Min:
-			refuse(fmt.Sprintf("%d or more", *field.Min))
+			d.reject(node, cmp.Or(field.lowCode, "invalid-value"), fmt.Sprintf("%s cannot be as low as %d.", d.name(), n), fmt.Sprintf("Use %d or more.", *field.Min))
 		case field.Max != nil && int(n) > *field.Max:
 			refuse(fmt.Sprintf("%d or less", *field.Max))
 		default:
@@ -286,6 +286,7 @@ func (d *decoder) finish(target reflect.Value) {
 		for _, key := range keys {
 			item := target.MapIndex(key)
 			if entry, ok := item.Interface().(interface{ dropped() bool }); ok && entry.dropped() {
+				d.within(key.String(), func() { d.warnOfIdleDrop(keys) })
 				target.SetMapIndex(key, reflect.Value{})
 				continue
 			}
@@ -297,7 +298,7 @@ func (d *decoder) finish(target reflect.Value) {
 				inner := target.FieldByIndex(field.Index)
 				d.finish(inner)
 				if field.Required && isEmpty(inner) {
-					d.source.Reject("missing-key", d.path, d.name()+" is required.", fmt.Sprintf("Add %s. %s", field.Key, field.Doc))
+					d.source.Reject("missing-key", d.path, d.name()+" is required.", cmp.Or(field.missing, fmt.Sprintf("Add %s. %s", field.Key, field.Doc)))
 				}
 			})
 		}

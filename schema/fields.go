@@ -20,6 +20,8 @@ type Field struct {
 	Index    []int
 
 	code      string
+	lowCode   string
+	missing   string
 	keepNulls bool
 }
 
@@ -40,7 +42,8 @@ func Fields(t reflect.Type) []Field {
 			Key: key, Doc: f.Tag.Get("doc"), Default: f.Tag.Get("default"), Required: f.Tag.Get("required") != "",
 			Enum: strings.FieldsFunc(f.Tag.Get("enum"), func(r rune) bool { return r == ',' }),
 			Min:  bound(f.Tag.Get("min")), Max: bound(f.Tag.Get("max")), Single: f.Tag.Get("single") != "",
-			Type: f.Type, Index: f.Index, code: f.Tag.Get("code"), keepNulls: f.Tag.Get("nulls") == "keep",
+			Type: f.Type, Index: f.Index, code: f.Tag.Get("code"), lowCode: f.Tag.Get("low"),
+			missing: f.Tag.Get("missing"), keepNulls: f.Tag.Get("nulls") == "keep",
 		})
 	}
 	fieldsByType.Store(t, fields)

@@ -1,12 +1,10 @@
 package schema
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -17,6 +15,8 @@ const (
 	MaxBytes        = 1 << 20
 	MaxDepth        = 64
 	MaxEnvironments = 1000
+	// MaxItems bounds each list and each mapping of names, outside free-form data.
+	MaxItems = MaxEnvironments
 	// MaxValues counts keys and values with aliases expanded, and defaults once per environment.
 	MaxValues = 2_000_000
 
@@ -62,8 +62,11 @@ func Parse(file string, text []byte) *Document {
 		doc.defaults = entry{environments.key, &yaml.Node{Kind: yaml.MappingNode}}
 	}
 	count := len(environments.value.Content) / 2
-	if count > MaxEnvironments || count*weight(doc.defaults.value) > MaxValues {
-		doc.Source.Error("spec-too-large", Path{"environments"}, fmt.Sprintf("A spec holds at most %d environments, and %d values with defaults counted once for each.", MaxEnvironments, MaxValues), "Split the project.")
+	if count > MaxEnvironments { // reported as too many items
+		return doc
+	}
+	if count*weight(doc.defaults.value) > MaxValues {
+		doc.Source.Error("spec-too-large", Path{"environments"}, fmt.Sprintf("A spec holds at most %d values, with defaults counted once for each of its environments.", MaxValues), "Split the project.")
 		return doc
 	}
 	for pair := range pairs(environments.value) {
@@ -83,7 +86,7 @@ func Syntax(text []byte) (*yaml.Node, error) {
 		return nil, fmt.Errorf("line %d: %s", first.Line, first.Message)
 	}
 	// Parsing expands the nodes in place, so they are read again.
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	for decoder := newDecoder(text); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err != nil {
 			return nil, err
@@ -121,7 +124,7 @@ func (d *Document) parse(text []byte) *yaml.Node {
 		return refuse("spec-too-large", 1, fmt.Sprintf("The spec is larger than %d bytes.", MaxBytes), "Move shared values to defaults, or split the project.")
 	}
 	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	for decoder := newDecoder(text); ; {
 		var document yaml.Node
 		err := decoder.Decode(&document)
 		switch {
@@ -143,30 +146,4 @@ func (d *Document) parse(text []byte) *yaml.Node {
 			root = document.Content[0]
 		}
 	}
-}
-
-// describeSyntaxError names the usual causes, which the parser's own words do not.
-func describeSyntaxError(err error, text []byte) (line int, message, fix string) {
-	reason := strings.TrimPrefix(err.Error(), "yaml: ")
-	line = 1
-	if _, scanErr := fmt.Sscanf(reason, "line %d:", &line); scanErr == nil {
-		_, reason, _ = strings.Cut(reason, ": ")
-		// yaml.v3 counts lines from zero in its parser's errors, and from one in its scanner's.
-		if expected, _ := strings.CutPrefix(reason, "did not find expected "); slices.Contains([]string{"key", "node content", "'-' indicator", "',' or ']'", "',' or '}'", "<document start>"}, expected) {
-			line++
-		}
-	}
-	aboutTabs := strings.Contains(reason, "tab character") || strings.Contains(reason, "cannot start any token")
-	for i, content := range strings.Split(string(text), "\n") {
-		if strings.HasPrefix(content, "<<<<<<< ") {
-			return i + 1, "The spec holds git conflict markers.", "Resolve the conflict."
-		}
-		if aboutTabs && (i+1 == line || i == line) && strings.HasPrefix(strings.TrimLeft(content, " "), "\t") {
-			return i + 1, "This line is indented with a tab, which YAML does not allow.", "Indent with spaces."
-		}
-	}
-	if strings.Contains(reason, "UTF-8") {
-		return line, "The spec is not UTF-8 text.", "Save it as UTF-8."
-	}
-	return line, "This is not valid YAML: " + reason + ".", "Check the indentation, brackets and quotes at or just after this line. Inside { } and [ ], quote any value that holds ${...}."
 }

@@ -113,6 +113,7 @@ func TestSpecsAsPeopleSaveThem(t *testing.T) {
 		"unquoted numbers": strings.ReplaceAll(clean, `"`, ""),
 		"quoted numbers":   strings.Replace(clean, "min: 3", `min: "3"`, 1),
 		"markers":          "%YAML 1.1\n---\n" + clean + "...\n---\n",
+		"YAML 1.2":         "# a comment\n%YAML 1.2\n---\n" + clean,
 		"anchors":          strings.Replace(strings.Replace(clean, "general: {", "general: &pool {", 1), "min: 3", "min: 3\n        <<: [*pool]", 1),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -149,14 +150,26 @@ func TestFaults(t *testing.T) {
 		"tab":                {head + "\tregion: x\n", "invalid-yaml", "tab", overrideLine},
 		"second document":    {head + "---\nproject: other\n", "invalid-yaml", "second YAML document", overrideLine},
 		"conflict":           {head + "<<<<<<< HEAD\n  a:\n=======\n  b:\n>>>>>>> other\n", "invalid-yaml", "conflict", overrideLine},
-		"Latin-1":            {dev("region: gr\xf6\xdfe"), "invalid-yaml", "UTF-8", 1},
+		"Latin-1":            {dev("region: gr\xf6\xdfe"), "invalid-yaml", "UTF-8", overrideLine},
+		"indentation":        {dev("addons:\n  a:\n\n  # b\n b:\n  c:"), "invalid-yaml", "indentation", overrideLine + 4},
+		"bare reference":     {dev("tags: { a: ${eksgen:env} }\nregion: x"), "invalid-yaml", "quote any value", overrideLine},
+		"unknown anchor":     {dev("region: x\ntags: *none\nprotect: true"), "invalid-yaml", "Define the anchor", overrideLine + 1},
+		"control character":  {dev("region: \x1b"), "invalid-yaml", "unprintable", overrideLine},
+		"key too high":       {dev("vpc: vpc-1a2b3c4d"), "unknown-key", "under network", overrideLine},
+		"key too low":        {dev("engine: tofu"), "unknown-key", "to the top level", overrideLine},
+		"patch version":      {dev("kubernetes: v1.36.2"), "invalid-value", "Write 1.36.", overrideLine},
+		"bare address":       {dev("cluster: { public_cidrs: [81.2.69.160] }"), "invalid-cidr", "81.2.69.160/32", overrideLine},
+		"negative size":      {dev("node_pools: { general: { min: -1 } }"), "pool-size", "0 or more", overrideLine},
+		"no disk":            {dev("node_pools: { general: { disk_gb: 0 } }"), "disk-too-small", "as low as 0", overrideLine},
+		"misspelt drop":      {dev("node_pools: { genral: { enabled: false } }"), "nothing-dropped", `"general"`, overrideLine},
+		"long list":          {dev("ignore: [" + strings.Repeat("a, ", schema.MaxItems+1) + "]"), "spec-too-large", "items", overrideLine},
 		"alias in itself":    {dev("tags: &t { a: *t }"), "invalid-yaml", "*t", overrideLine},
 		"path as a name":     {head + "  ../up:\n", "invalid-name", "../up", overrideLine},
 		"empty":              {"# nothing\n", "missing-key", "empty", 1},
 		"alias explosion":    {dev(laughs + " }"), "spec-too-large", "aliases", overrideLine},
 		"depth":              {dev("tags: " + strings.Repeat("[", 100) + strings.Repeat("]", 100)), "spec-too-large", "deep", overrideLine},
 		"size":               {head + strings.Repeat("#", schema.MaxBytes), "spec-too-large", "bytes", 1},
-		"environments":       {head + many.String(), "spec-too-large", "environments", overrideLine - 2},
+		"environments":       {head + many.String(), "spec-too-large", "environments", overrideLine - 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, _, found := load(c.text)
@@ -165,6 +178,19 @@ func TestFaults(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestEachKindOfValueHasItsOwnFix(t *testing.T) {
+	_, _, found := load(dev(`account: 1
+kubernetes: latest
+network: { cidr: x }
+node_pools: { general: { taints: [x], max_unavailable: 0 } }
+components: { chart: { timeout: x, ready: [x] } }`))
+	fixes := map[string]bool{}
+	for _, d := range found {
+		fixes[d.Fix] = true
+	}
+	equal(t, "distinct fixes", len(fixes), 7)
 }
 
 func TestLocate(t *testing.T) {

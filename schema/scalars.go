@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// adviser is a type read from text that can say what to write in place of text that it refused.
+type adviser interface{ Advise(refused string) string }
+
 // Account is an AWS account id, read from the source text so that a leading zero survives.
 type Account string
 
@@ -22,6 +25,11 @@ func (a *Account) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// Advise says what to write in place of a refused id.
+func (Account) Advise(string) string {
+	return "Write the digits that aws sts get-caller-identity prints, leading zeros included."
+}
+
 // CIDR is an IPv4 range.
 type CIDR struct{ netip.Prefix }
 
@@ -30,12 +38,23 @@ func (c *CIDR) UnmarshalText(text []byte) error {
 	prefix, err := netip.ParsePrefix(string(text))
 	switch {
 	case err != nil || !prefix.Addr().Is4():
-		return errors.New("it must be an IPv4 range such as 10.0.0.0/16, or end in /32 for one address")
+		return errors.New("it is not an IPv4 range, so the plan would fail")
 	case prefix != prefix.Masked():
-		return fmt.Errorf("it has host bits set; the range that holds it is %s", prefix.Masked())
+		return errors.New("it has host bits set, so the plan would fail")
 	}
 	c.Prefix = prefix
 	return nil
+}
+
+// Advise says what to write in place of a refused range.
+func (CIDR) Advise(refused string) string {
+	if prefix, err := netip.ParsePrefix(refused); err == nil && prefix.Addr().Is4() {
+		return fmt.Sprintf("Write %s, the range that holds it.", prefix.Masked())
+	}
+	if address, err := netip.ParseAddr(refused); err == nil && address.Is4() {
+		return fmt.Sprintf("Add the prefix length; %s/32 is that one address.", address)
+	}
+	return "Write an address and a prefix length, as in 10.0.0.0/16."
 }
 
 // Zones is a count of zones or a list of them; the zero value means neither was given.
@@ -52,10 +71,15 @@ func (t *Taint) UnmarshalText(text []byte) error {
 	pair, effect, _ := strings.Cut(string(text), ":")
 	key, val, _ := strings.Cut(pair, "=")
 	if key == "" || !slices.Contains([]string{"NoSchedule", "PreferNoSchedule", "NoExecute"}, effect) {
-		return errors.New("a taint is key=value:Effect or key:Effect, with the effect NoSchedule, PreferNoSchedule or NoExecute")
+		return errors.New("EKS would refuse a taint that lacks a key or a known effect")
 	}
 	*t = Taint{key, val, effect}
 	return nil
+}
+
+// Advise says what to write in place of a refused taint.
+func (Taint) Advise(string) string {
+	return "Write key=value:Effect or key:Effect, with the effect NoSchedule, PreferNoSchedule or NoExecute."
 }
 
 func (t Taint) String() string {
@@ -73,10 +97,15 @@ func (u *Unavailable) UnmarshalText(text []byte) error {
 	digits, percent := strings.CutSuffix(string(text), "%")
 	amount, err := strconv.Atoi(digits)
 	if err != nil || amount < 1 || amount > 100 {
-		return errors.New("EKS takes a count from 1 to 100, or a share from 1% to 100%")
+		return errors.New("CreateNodegroup would refuse it, after the control plane is built")
 	}
 	*u = Unavailable{amount, percent}
 	return nil
+}
+
+// Advise says what to write in place of a refused amount.
+func (Unavailable) Advise(string) string {
+	return "Use a count from 1 to 100, or a share from 1% to 100%."
 }
 
 func (u Unavailable) String() string {
@@ -97,11 +126,14 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	}
 	parsed, err := time.ParseDuration(span)
 	if err != nil || parsed < time.Second {
-		return errors.New("it must be a span of a second or more, such as 90s or 15m")
+		return errors.New("it is not a span of a second or more")
 	}
 	d.Duration = parsed
 	return nil
 }
+
+// Advise says what to write in place of a refused span.
+func (Duration) Advise(string) string { return "Write a number and its unit, as in 90s, 15m or 1h." }
 
 // Gate is an object that the deploy script waits for.
 type Gate struct{ Kind, Name, Condition string }
@@ -111,10 +143,15 @@ func (g *Gate) UnmarshalText(text []byte) error {
 	object, condition, _ := strings.Cut(string(text), "=")
 	kind, name, _ := strings.Cut(object, "/")
 	if kind == "" || name == "" || strings.HasPrefix(kind, "-") || strings.ContainsAny(string(text), " \t\r\n") || strings.Contains(name, "/") {
-		return errors.New("a gate is kind/name, such as deployment/api, or kind/name=Condition")
+		return errors.New("it names no object that kubectl could wait for")
 	}
 	*g = Gate{strings.ToLower(kind), name, condition}
 	return nil
+}
+
+// Advise says what to write in place of a refused gate.
+func (Gate) Advise(string) string {
+	return "Write kind/name, such as deployment/api, or kind/name=Condition."
 }
 
 func (g Gate) String() string { return strings.TrimSuffix(g.Kind+"/"+g.Name+"="+g.Condition, "=") }

@@ -81,6 +81,13 @@ func (s *Source) Complete() bool { return len(s.unreadable) == 0 }
 // Readable reports whether nothing at, above or below path is missing or malformed.
 func (s *Source) Readable(path Path) bool { return !slices.ContainsFunc(s.unreadable, path.overlaps) }
 
+// EntriesReadable is Readable for a mapping of named entries, but passes over these keys of each entry.
+func (s *Source) EntriesReadable(section string, except ...string) bool {
+	return !slices.ContainsFunc(s.unreadable, func(at Path) bool {
+		return at.overlaps(Path{section}) && (len(at) < 3 || !slices.Contains(except, at[2]))
+	})
+}
+
 // Error reports a fault that stops generation.
 func (s *Source) Error(code string, at Path, message, fix string) {
 	s.Report(Error, code, at, message, fix)
@@ -102,11 +109,21 @@ func (s *Source) Report(severity Severity, code string, at Path, message, fix st
 // Reject reports an error after which the value cannot be used, and silences what would follow from it.
 func (s *Source) Reject(code string, at Path, message, fix string) {
 	s.Error(code, at, message, fix)
+	s.markUnreadable(at)
+}
+
+func (s *Source) markUnreadable(at Path) {
+	if s.full() { // nothing more is reported, so the list need not grow
+		s.unreadable = []Path{{}}
+		return
+	}
 	s.unreadable = append(s.unreadable, slices.Clone(at))
 }
 
+func (s *Source) full() bool { return len(s.Diagnostics) >= maxFindings && s.Diagnostics.HasErrors() }
+
 func (s *Source) add(severity Severity, code string, line, column int, at Path, message, fix string) {
-	if len(s.Diagnostics) >= maxFindings && s.Diagnostics.HasErrors() {
+	if s.full() {
 		return
 	}
 	found := Diagnostic{Severity: severity, Code: code, Message: message, Fix: fix, File: s.file, Line: line, Column: column, Subject: at.String()}

@@ -11,6 +11,8 @@
 //	enum      the allowed values, comma-separated
 //	min, max  bounds of a number
 //	code      the diagnostic for a value that does not parse (invalid-value)
+//	low       the diagnostic for a number below min (invalid-value)
+//	missing   the fix for a required key that no layer gives (from doc)
 //	single    a list that may be written as its only item
 //	nulls     "keep": a null inside is data, and unsets nothing
 package schema
@@ -25,13 +27,13 @@ const FileName = "eksgen.yaml"
 
 // Spec is the top level of eksgen.yaml.
 type Spec struct {
-	Version      int              `yaml:"version" required:"true" enum:"1" doc:"The version of this format."`
+	Version      int              `yaml:"version" required:"true" missing:"Add version: 1." enum:"1" doc:"The version of this format."`
 	Project      string           `yaml:"project" required:"true" doc:"Starts every derived name: lowercase letters, digits and inner hyphens."`
 	Engine       string           `yaml:"engine" default:"tofu" enum:"tofu,terraform" doc:"The program that the scripts run."`
 	Requires     string           `yaml:"requires" doc:"The eksgen versions that may generate, such as \">= 0.1, < 0.2\"."`
 	CI           *CI              `yaml:"ci" doc:"Generated pipelines."`
 	Defaults     Layer            `yaml:"defaults" doc:"What every environment starts from."`
-	Environments map[string]Layer `yaml:"environments" required:"true" doc:"Each environment's overrides, in the order of deployment."`
+	Environments map[string]Layer `yaml:"environments" required:"true" missing:"Add environments, with at least one name below it; dev: alone takes all of defaults." doc:"Each environment's overrides, in the order of deployment."`
 }
 
 // CI selects the pipelines to generate.
@@ -68,7 +70,7 @@ type Environment struct {
 	Network    Network               `yaml:"network" doc:"A new VPC, or an existing one."`
 	Cluster    Cluster               `yaml:"cluster" doc:"The control plane."`
 	Access     map[string]*Access    `yaml:"access" doc:"Who may use the cluster."`
-	NodePools  map[string]*NodePool  `yaml:"node_pools" required:"true" doc:"The nodes."`
+	NodePools  map[string]*NodePool  `yaml:"node_pools" required:"true" missing:"Add or keep a pool, such as general: { instance_types: [m6i.large], min: 2, max: 2 }." doc:"The nodes."`
 	Addons     map[string]*Addon     `yaml:"addons" doc:"EKS add-ons, by their AWS name."`
 	Components map[string]*Component `yaml:"components" doc:"What the platform root installs."`
 	Buckets    map[string]*Bucket    `yaml:"buckets" doc:"Private, versioned and encrypted S3 buckets."`
@@ -138,12 +140,12 @@ type Access struct {
 type NodePool struct {
 	Entry
 	InstanceTypes  []string          `yaml:"instance_types" required:"true" doc:"Instance types of one architecture. Karpenter pools also take families."`
-	Min            *int              `yaml:"min" min:"0" doc:"The nodes that run unless an autoscaler adds more. Required, except that Karpenter pools take none."`
-	Max            *int              `yaml:"max" required:"true" min:"0" doc:"The most nodes that an autoscaler may run."`
+	Min            *int              `yaml:"min" min:"0" low:"pool-size" doc:"The nodes that run unless an autoscaler adds more. Required, except that Karpenter pools take none."`
+	Max            *int              `yaml:"max" required:"true" min:"0" low:"pool-size" doc:"The most nodes that an autoscaler may run."`
 	Capacity       []string          `yaml:"capacity" single:"true" default:"on-demand" enum:"on-demand,spot" doc:"How instances are bought. Karpenter pools take a list."`
 	OS             string            `yaml:"os" default:"al2023" enum:"al2023,bottlerocket" doc:"The node image's family."`
 	AMI            string            `yaml:"ami" doc:"Pins the image's release. By default nodes take the latest when created or upgraded."`
-	DiskGB         int               `yaml:"disk_gb" default:"50" min:"1" max:"65536" doc:"The encrypted gp3 disk for images and pod data, in GiB."`
+	DiskGB         int               `yaml:"disk_gb" default:"50" min:"1" low:"disk-too-small" max:"65536" doc:"The encrypted gp3 disk for images and pod data, in GiB."`
 	Labels         map[string]string `yaml:"labels" doc:"Node labels."`
 	Taints         []Taint           `yaml:"taints" doc:"Node taints, as key=value:NoSchedule."`
 	Zones          Zones             `yaml:"zones" doc:"A count, or a list, of the network's zones. Defaults to all."`

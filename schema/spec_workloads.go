@@ -34,7 +34,7 @@ type Permissions struct {
 // Addon is an EKS add-on.
 type Addon struct {
 	Entry
-	Version string    `yaml:"version" required:"true" doc:"The exact build, such as v1.14.7-eksbuild.28."`
+	Version string    `yaml:"version" required:"true" missing:"Add the exact build. Or remove the entry and run eksgen add with its name, which looks the build up." doc:"The exact build, such as v1.14.7-eksbuild.28."`
 	Config  value.Map `yaml:"config" doc:"The add-on's configuration values."`
 	Workload
 }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/mod/semver"
 )
 
 // Minor is a Kubernetes version as EKS names it: 32 stands for 1.32.
@@ -32,6 +34,14 @@ func (m Minor) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
 func (m *Minor) UnmarshalText(text []byte) (err error) {
 	*m, err = ParseMinor(string(text))
 	return err
+}
+
+// Advise says what to write in place of a refused version.
+func (Minor) Advise(refused string) string {
+	if meant, err := ParseMinor(strings.TrimPrefix(semver.MajorMinor("v"+strings.TrimPrefix(refused, "v")), "v")); err == nil {
+		return "Write " + meant.String() + "."
+	}
+	return "Write a version from " + Kubernetes().Oldest().String() + " to " + Kubernetes().Newest().String() + "."
 }
 
 // Release is a Kubernetes version on EKS. Dates are UTC days, as 2006-01-02.
