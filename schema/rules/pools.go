@@ -75,7 +75,11 @@ func checkPoolSize(e *model.Environment, p *model.Pool) {
 	case p.Max > usualGroupSize:
 		e.Source.Warn("doubtful-node-setting", upper, fmt.Sprintf("EKS refuses a node group of more than %d nodes unless the account's quota was raised.", usualGroupSize), "Split the pool, or raise the quota.")
 	case p.Max > p.Min && !p.Autoscaled && readable(e, "components"):
-		e.Source.Warn("unused-max", upper, fmt.Sprintf("The pool %s stays at %s however many pods are Pending: no autoscaler is installed to take it to %d.", p.Name, count(p.Min, "node"), p.Max), "Run eksgen add cluster-autoscaler, or set max to min.")
+		fix := "Run eksgen add cluster-autoscaler, or set max to min."
+		if p.Min == 0 { // max cannot be
+			fix = "Run eksgen add cluster-autoscaler, or raise min."
+		}
+		e.Source.Warn("unused-max", upper, fmt.Sprintf("The pool %s stays at %s however many pods are Pending: no autoscaler is installed to take it to %d.", p.Name, count(p.Min, "node"), p.Max), fix)
 	}
 	if roll := p.Spec.MaxUnavailable; !roll.Percent && p.Max > 0 && roll.Amount > p.Max {
 		e.Source.Warn("doubtful-node-setting", p.Path.To("max_unavailable"), fmt.Sprintf("max_unavailable is %d and the pool has %s at most, so a roll would take them all at once.", roll.Amount, count(p.Max, "node")), "Lower it.")

@@ -11,7 +11,7 @@ var specRules = []Rule{
 	},
 	{
 		Code: "spec-too-large", Severity: schema.Error,
-		Summary: "The spec passes a limit on its size, its depth or its number of environments.",
+		Summary: "The spec passes a limit on its size, its depth or the length of a list or mapping.",
 		Outcome: "Expanding it could exhaust memory.",
 		Fix:     "Move shared values to defaults, or split the project.",
 	},
@@ -50,6 +50,12 @@ var specRules = []Rule{
 		Summary: "A key has nothing to apply to, such as cidr beside an existing vpc.",
 		Outcome: "The setting would have no effect, and nobody would be told.",
 		Fix:     "Remove the key, or set it to null where it is inherited.",
+	},
+	{
+		Code: "nothing-dropped", Severity: schema.Warning,
+		Summary: "enabled: false stands under a name that defaults lacks, and that looks like a slip for another.",
+		Outcome: "The entry that was meant would still be made, and billed.",
+		Fix:     "Spell the name as defaults does, or remove the entry.",
 	},
 	{
 		Code: "unknown-reference", Severity: schema.Error,

@@ -100,3 +100,15 @@ func TestDamagedSpecs(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnrelatedFaultHidesNoOther(t *testing.T) {
+	spec := read(t, "testdata/base.yaml") + `    node_pools: { general: { instance_types: [t3.micro], disk_gb: many } }
+    components: { api: { needs: [nothing] } }
+`
+	_, found := generator.Validate([]byte(spec), today)
+	for _, code := range []string{"invalid-value", "unknown-reference", "pod-capacity"} {
+		if len(withCode(found, code)) != 1 {
+			t.Errorf("want one %s, got:%s", code, describe(found))
+		}
+	}
+}

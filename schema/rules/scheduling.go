@@ -52,8 +52,11 @@ type scheduler struct {
 }
 
 func checkScheduling(e *model.Environment) {
-	if !readable(e, "node_pools", "addons", "components") {
-		return
+	besidePlacement := []string{"disk_gb", "ami", "policies", "security_groups", "max_unavailable", "identity", "permissions", "role_arn", "needs", "timeout", "manifests", "ready"}
+	for _, section := range []string{"node_pools", "addons", "components"} {
+		if !e.Source.EntriesReadable(section, besidePlacement...) {
+			return
+		}
 	}
 	s := &scheduler{env: e}
 	for _, p := range e.Pools {
@@ -75,6 +78,7 @@ func checkScheduling(e *model.Environment) {
 	}
 	s.checkCNI()
 	s.checkHomes()
+	s.checkResources()
 	s.checkCapacity()
 }
 
@@ -209,7 +213,7 @@ func (s *scheduler) checkCapacity() {
 			continue
 		}
 		if at, sum := s.env.Source.Blame(n.sizeKeys()...), n.arithmetic(); len(n.daemonSets) > n.slots.pods && n.Min > 0 {
-			s.env.Source.Error("pod-capacity", at, sum+". The DaemonSets do not fit, and their install would time out.", capacityFix)
+			s.env.Source.Error("pod-capacity", at, sum+". The DaemonSets do not fit, and their install would time out.", n.capacityFix())
 		} else {
 			s.env.Source.Warn("doubtful-node-setting", at, sum+". Its nodes could run nothing else.", "Use a larger instance type.")
 		}
@@ -219,7 +223,21 @@ func (s *scheduler) checkCapacity() {
 	}
 }
 
-const capacityFix = `Use a larger instance type or more nodes, or set env.ENABLE_PREFIX_DELEGATION: "true" in vpc-cni's config.`
+// capacityFix names only the remedies that would add slots.
+func (n *nodeType) capacityFix() string {
+	fix := "Use a larger instance type"
+	asked, limited := maxPodsSetting(n.Pool)
+	if limited = limited && asked == n.slots.pods; limited {
+		fix = "Allow more pods on a node"
+	}
+	if n.free() > 0 {
+		fix += " or more nodes"
+	}
+	if t := n.slots.basis; !limited && !n.slots.prefixes && t != nil && t.Hypervisor != "xen" {
+		fix += `, or set env.ENABLE_PREFIX_DELEGATION: "true" in vpc-cni's config`
+	}
+	return fix + "."
+}
 
 func (n *nodeType) sizeKeys() []schema.Path {
 	keys := []schema.Path{n.Path.To("instance_types")}
@@ -266,5 +284,5 @@ func (s *scheduler) reportCrowding(crowded []*demand, full []*nodeType) {
 		shortfall = fmt.Sprintf("The replicas (%s) cannot all be placed on the nodes open to each", strings.Join(parts, ", "))
 	}
 	s.env.Source.Error("pod-capacity", s.env.Source.Blame(blame...),
-		fmt.Sprintf("%s. %s The rest would stay Pending until the install times out, which takes 20 minutes for an add-on.", shortfall, strings.Join(sums, " ")), capacityFix)
+		fmt.Sprintf("%s. %s The rest would stay Pending until the install times out, which takes 20 minutes for an add-on.", shortfall, strings.Join(sums, " ")), full[0].capacityFix())
 }

@@ -54,7 +54,7 @@ func checkState(e *model.Environment) {
 		}
 	}
 	if table := e.State.LockTable; table != "" && !isTableName(table) {
-		invalid(e.Source, at.To("lock_table"), table, "DynamoDB allows no such table", "Use 3 to 255 letters, digits, dots, hyphens and underscores.")
+		e.Source.Error("invalid-name", at.To("lock_table"), fmt.Sprintf("DynamoDB allows no table named %q, so no run could lock the state.", table), "Use 3 to 255 letters, digits, dots, hyphens and underscores.")
 	}
 }
 

@@ -104,6 +104,9 @@ func buildFix(e *model.Environment, a *model.Addon) string {
 	if build, ok := catalog.AddonBuilds()[a.Name].Recommended(e.Kubernetes); ok {
 		return fmt.Sprintf("For Kubernetes %s, pin %s.", e.Kubernetes, build.Version)
 	}
+	if len(catalog.Charts()[a.Name].Versions) > 0 && !isAddonBuild(a.Spec.Version) {
+		return fmt.Sprintf("%s is a built-in, which takes its chart's version: move it under components.", a.Name)
+	}
 	return fmt.Sprintf("Pin a build out of: aws eks describe-addon-versions --addon-name %s --kubernetes-version %s", a.Name, e.Kubernetes)
 }
 
@@ -133,7 +136,7 @@ func checkBuild(e *model.Environment, a *model.Addon) {
 	}
 	build, listed := catalog.AddonBuilds()[a.Name].Find(version)
 	if why := incompatibility(a.Name, version, build, e.Kubernetes); why != "" {
-		e.Source.Error("addon-incompatible", at, fmt.Sprintf("%s %s %s. EKS would refuse it, after the control plane is built or upgraded.", a.Name, version, why), buildFix(e, a))
+		e.Source.Error("addon-incompatible", e.Source.Blame(at, schema.Path{"kubernetes"}), fmt.Sprintf("%s %s %s. EKS would refuse it, after the control plane is built or upgraded.", a.Name, version, why), buildFix(e, a))
 		return
 	}
 	if defect := a.Known.KnownBad[version]; defect != "" {
@@ -187,9 +190,10 @@ func checkChartRange(e *model.Environment, c *model.Component) {
 	if i := slices.IndexFunc(chart.Versions, fits); i >= 0 {
 		fix = fmt.Sprintf("For Kubernetes %s, pin %s.", cluster, chart.Versions[i].Version)
 	}
+	blamed := e.Source.Blame(at, schema.Path{"kubernetes"})
 	// A minimum only rises, so the catalog's last one holds for later versions too.
 	if minimum := chart.MinimumByKubernetes[min(cluster, catalog.Kubernetes().Newest())]; minimum != "" && older(version, minimum) {
-		e.Source.Error("chart-incompatible", at, fmt.Sprintf("Kubernetes %s needs %s %s or later; %s would crash on it.", cluster, c.Name, minimum, version), fix)
+		e.Source.Error("chart-incompatible", blamed, fmt.Sprintf("Kubernetes %s needs %s %s or later; %s would crash on it.", cluster, c.Name, minimum, version), fix)
 		return
 	}
 	known, ok := nearestRelease(chart.Versions, version)
@@ -197,7 +201,7 @@ func checkChartRange(e *model.Environment, c *model.Component) {
 	case !ok:
 		e.Source.Warn("unknown-version", at, fmt.Sprintf("eksgen's catalog does not list %s %s, so neither its Kubernetes range nor the values that eksgen sets were checked.", c.Name, version), fix)
 	case known.Range == "minimum" && cluster < known.Min:
-		e.Source.Error("chart-incompatible", at, fmt.Sprintf("%s %s needs Kubernetes %s or later, and would not install on %s.", c.Name, version, known.Min, cluster), fix)
+		e.Source.Error("chart-incompatible", blamed, fmt.Sprintf("%s %s needs Kubernetes %s or later, and would not install on %s.", c.Name, version, known.Min, cluster), fix)
 	case cluster < known.Min:
 		e.Source.Warn("untested-version", at, fmt.Sprintf("%s %s is %s from Kubernetes %s on, and this cluster is %s.", c.Name, version, known.Range, known.Min, cluster), fix)
 	case !fits(known):
