@@ -38,13 +38,20 @@ func (c *cli) report(spec []byte, found schema.Diagnostics, drift ...report.Drif
 // say prints a line for people, unless standard output is meant for a program.
 func (c *cli) say(format string, args ...any) {
 	if c.format != report.JSON {
-		fmt.Fprintln(c.stdout, report.Printable(fmt.Sprintf(format, args...)))
+		c.print(report.Printable(fmt.Sprintf(format, args...)) + "\n")
 	}
 }
 
 // printDiff prints a unified diff, in colour on a terminal.
 func (c *cli) printDiff(diff string) {
-	fmt.Fprint(c.stdout, stream(c.stdout).Diff(diff))
+	c.print(stream(c.stdout).Diff(diff))
+}
+
+// print writes to standard output. The command goes on if that fails, and then exits with the error.
+func (c *cli) print(text string) {
+	if _, err := io.WriteString(c.stdout, text); err != nil {
+		c.unprinted = err
+	}
 }
 
 func stream(w io.Writer) report.Stream {

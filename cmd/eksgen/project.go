@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -52,8 +51,7 @@ func (c *cli) listChanges(plan *generator.Plan) {
 		c.say("The generated files are up to date.")
 		return
 	}
-	out := bufio.NewWriter(c.stdout)
-	defer out.Flush()
+	out := new(strings.Builder)
 	counts := map[string]int{}
 	for _, change := range plan.Changes {
 		counts[change.Verb()]++
@@ -65,5 +63,5 @@ func (c *cli) listChanges(plan *generator.Plan) {
 			totals = append(totals, report.Count(counts[verb], "file")+" "+verb)
 		}
 	}
-	fmt.Fprintf(out, "%s.\n", strings.Join(totals, ", "))
+	c.print(out.String() + strings.Join(totals, ", ") + ".\n")
 }

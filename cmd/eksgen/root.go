@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -19,6 +21,8 @@ type cli struct {
 
 	dir    string        // -C
 	format report.Format // --format
+
+	unprinted error
 }
 
 func (c *cli) rootCommand() *cobra.Command {
@@ -55,6 +59,13 @@ refusal; and with 2 on bad usage or an I/O error.`,
 		c.explainCommand(),
 		c.versionCommand(),
 	)
+	// Left to itself, cobra answers an unknown shell with its help, which a start-up file would then run.
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.RunE = func(*cobra.Command, []string) error {
+			return errors.New("name a shell: bash, zsh, fish or powershell")
+		}
+	}
 	return root
 }
 
@@ -62,7 +73,8 @@ refusal; and with 2 on bad usage or an I/O error.`,
 func (c *cli) run(args []string) int {
 	root := c.rootCommand()
 	root.SetArgs(args)
-	return c.exitCode(root.Execute())
+	err := root.Execute()
+	return c.exitCode(cmp.Or(err, c.unprinted))
 }
 
 // oneOf completes a flag's value from a fixed list.

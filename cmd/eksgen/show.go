@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,7 @@ default, or derived from other values. It writes nothing.`,
 			if env != nil && env.Source.Complete() {
 				var text string
 				text, err = show.Environment(env)
-				fmt.Fprint(c.stdout, text)
+				c.print(text)
 			}
 			if len(faults) > 0 {
 				return c.report(folder.Spec, faults)
