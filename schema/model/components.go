@@ -135,7 +135,9 @@ func (e *Environment) declareComponent(name string, library *Library) *Component
 	case takesVersion && spec.Version == "":
 		e.Source.Reject("missing-key", at.To("version"), at.To("version").String()+" is required: without a pin, the same plan would mean something else next month.", "Add the exact version.")
 	case !takesVersion && spec.App == nil && spec.Version != "":
-		if nearest, near := schema.Nearest(name, value.Keys(library.Builtins)); near && spec.Repository == "" {
+		if _, isAddon := catalog.Addons()[name]; isAddon && spec.Repository == "" {
+			e.Source.Reject("missing-key", at, name+" is an EKS add-on, not a built-in, so nothing would be installed.", "Move it under addons, or add chart and repository.")
+		} else if nearest, near := schema.Nearest(name, value.Keys(library.Builtins)); near && spec.Repository == "" {
 			e.Source.Reject("missing-key", at, fmt.Sprintf("%s has a version but no chart, and is not a built-in, so nothing would be installed.", name), fmt.Sprintf("Did you mean %q? If not, add chart and repository.", nearest))
 		} else {
 			e.Source.Reject("missing-key", at.To("chart"), fmt.Sprintf("%s has a version but no chart, and is not a built-in, so nothing would be installed.", name), "Add chart and repository.")

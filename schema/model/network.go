@@ -143,11 +143,15 @@ func (e *Environment) planSubnets() {
 		blockBits, place = 2, func(i int) int { return i }
 	}
 	last := 1<<blockBits - 1
-	smallest := n.CIDR.Bits() + blockBits
-	if n.Public {
-		smallest += blockBits
+	spareBits := smallestSubnet - n.CIDR.Bits() - blockBits
+	publicBits := min(blockBits, spareBits)
+	if n.CIDR.Bits() > roomyVPC && len(n.Zones) > last && spareBits >= 0 {
+		e.Source.Reject("subnet-capacity", schema.Path{"network", "cidr"},
+			fmt.Sprintf("%s has no room for %d zones: a VPC smaller than /%d is cut in quarters, and the last holds the public subnets.", n.CIDR, len(n.Zones), roomyVPC),
+			fmt.Sprintf("Use a /%d or larger, or at most %d zones.", roomyVPC, last))
+		return
 	}
-	if smallest > smallestSubnet || n.CIDR.Bits() > roomyVPC && len(n.Zones) > last {
+	if spareBits < 0 || n.Public && publicBits < blockBits && len(n.Zones) > 1<<publicBits {
 		code := "subnet-capacity"
 		if n.CIDR.Bits() > smallestSubnet {
 			code = "invalid-cidr"
@@ -163,13 +167,14 @@ func (e *Environment) planSubnets() {
 		switch slot := place(i); {
 		case slot < 0 || slot >= last:
 			e.Source.Reject("invalid-zones", at, fmt.Sprintf("%q is not an availability zone.", zone.Name), fmt.Sprintf("Use a zone id or name, such as %s.", e.Region.DefaultZones[0]))
+		case taken[slot] == zone.Name: // listed twice, which a rule reports
 		case taken[slot] != "":
-			e.Source.Reject("invalid-zones", at, fmt.Sprintf("%s would get the same subnet range as %s.", zone.Name, taken[slot]), "List each zone once, either all by id or all by name.")
+			e.Source.Reject("invalid-zones", at, fmt.Sprintf("%s would get the same subnet range as %s.", zone.Name, taken[slot]), "List the zones all by id or all by name, and leave out Local Zones.")
 		default:
 			taken[slot] = zone.Name
 			zone.Private = subnet(n.CIDR, blockBits, slot)
 			if n.Public {
-				zone.Public = subnet(subnet(n.CIDR, blockBits, last), blockBits, slot)
+				zone.Public = subnet(subnet(n.CIDR, blockBits, last), publicBits, slot)
 			}
 		}
 	}

@@ -79,6 +79,10 @@ func (e *Environment) expandString(text string, at schema.Path) value.Value {
 		switch {
 		case !closed:
 			e.Source.Reject("unknown-reference", at, "A reference that starts with "+referenceStart+" is never closed.", "End it with }.")
+		case !known && name == "dns.domain":
+			e.Source.Reject("unknown-reference", at, "This refers to dns.domain, which this environment does not set.", "Set dns.domain.")
+		case !known && e.lacksRole(name):
+			e.Source.Reject("unknown-reference", at, fmt.Sprintf("This refers to %s, and that component has no role.", name), "Give it permissions, or identity: pod-identity or irsa.")
 		case !known:
 			e.Unknown("reference", name, at, value.Keys(e.references))
 		default:
@@ -88,6 +92,12 @@ func (e *Environment) expandString(text string, at schema.Path) value.Value {
 	}
 }
 
+// lacksRole reports whether an unknown reference is to the role of a component that exists.
+func (e *Environment) lacksRole(reference string) bool {
+	keys := strings.Split(reference, ".")
+	return len(keys) == 3 && keys[0] == "components" && keys[2] == "role_arn" && e.Spec.Components[keys[1]] != nil
+}
+
 // Unknown rejects the name of something that the environment does not have.
 func (e *Environment) Unknown(what, name string, at schema.Path, known []string) {
 	fix := fmt.Sprintf("Define that %s, or remove the mention.", what)
@@ -95,6 +105,9 @@ func (e *Environment) Unknown(what, name string, at schema.Path, known []string)
 		fix = fmt.Sprintf("Did you mean %q?", nearest)
 	} else if len(known) > 0 {
 		fix = "Use one of " + strings.Join(known, ", ") + "."
+	}
+	if what == "component" && e.Spec.Addons[name] != nil {
+		fix = name + " is an add-on, and those are installed before every component; remove the mention."
 	}
 	e.Source.Reject("unknown-reference", at, fmt.Sprintf("This environment has no %s %q.", what, name), fix)
 }
