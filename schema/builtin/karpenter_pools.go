@@ -141,6 +141,10 @@ func nodeClass(e *model.Environment, pool *model.Pool) dict {
 	}
 	at := pool.Path.To("karpenter", "node_class")
 	users := e.ExpandMap(pool.Spec.Karpenter.NodeClass, at)
+	if e.Spec.Protect && pool.Spec.AMI == "" && users["amiSelectorTerms"] == nil {
+		e.Source.Warn("unpinned-image", pool.Path, "Without ami, Karpenter replaces this pool's nodes whenever AWS publishes an image, with no deploy and no trial in another environment.",
+			"Set ami to a release that another environment has run.")
+	}
 	if users["role"] != nil {
 		e.Source.Error("conflicting-keys", at.To("role"), "The pool has an instance profile of its own, and an EC2NodeClass takes a role or a profile.", "Remove role, and give the pool policies instead.")
 	}

@@ -4,6 +4,12 @@ import "github.com/eksgen/eksgen/schema"
 
 var controllerRules = []Rule{
 	{
+		Code: "unpinned-image", Severity: schema.Warning,
+		Summary: "A Karpenter pool in a protected environment follows the latest node image.",
+		Outcome: "Its nodes are replaced whenever AWS publishes one, untried.",
+		Fix:     "Set the pool's ami.",
+	},
+	{
 		Code: "no-public-subnets", Severity: schema.Error,
 		Summary: "An ingress controller is internet-facing in an existing VPC that names no public subnets.",
 		Outcome: "No load balancer would be made, and Helm would time out waiting for its address.",
