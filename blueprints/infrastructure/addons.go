@@ -21,6 +21,8 @@ func (b *builder) addonsBeforeNodes() []*tf.Handle {
 		case !addon.BeforeNodes() || addon.Name == catalog.PodIdentityAgent:
 		case addon.Identity.Mode == schema.PodIdentity:
 			early = append(early, b.addon(addon, "Its credentials come from the agent, and no node is Ready without it.", agent))
+		case addon.Identity.Mode == schema.NodeIdentity:
+			early = append(early, b.addon(addon, "It runs as the nodes, so they keep its policy until it has moved to a role of its own.", b.nodeAttachments(addon.Identity.Policies)...))
 		default:
 			early = append(early, b.addon(addon, ""))
 		}
@@ -52,5 +54,8 @@ func (b *builder) addon(addon *model.Addon, reason string, after ...*tf.Handle) 
 		// Written even when empty, as leaving it out keeps the old values. An unknown add-on may take none at all.
 		tf.If(addon.Known != nil || len(addon.Config) > 0, tf.Gap, tf.Attr("configuration_values", b.lates.JSON(addon.Config))),
 		podIdentity,
-		tf.DependsOn(reason, slices.Concat(after, grants)...))
+		tf.DependsOn(reason, slices.Concat(after, grants)...),
+		tf.If(addon.Identity.Mode == schema.PodIdentity, tf.Nested("lifecycle",
+			tf.Comment("The provider cannot clear a role left from IRSA: EKS refuses its empty ARN. Beside an association, EKS ignores that role."),
+			tf.IgnoreChanges("service_account_role_arn"))))
 }

@@ -16,6 +16,10 @@ func (b *builder) controlPlane() {
 	}
 	roleARN, grants := b.clusterRole(file)
 	logs := b.logGroup(file, "cluster", env.Cluster.LogGroup)
+	order, vaultKey := "EKS would otherwise make the log group itself, without retention or key.", b.kmsKeys[model.VaultKey]
+	if vaultKey != nil {
+		order += " Vault's key must outlast the cluster that it runs in."
+	}
 
 	group := b.securityGroup(file, "api", "Networks let in to the private API endpoint", tf.Attr("vpc_id", b.late(model.VPCID)))
 	for _, cidr := range cidrTexts(spec.PrivateCIDRs) {
@@ -43,7 +47,7 @@ func (b *builder) controlPlane() {
 		tf.Nested("encryption_config",
 			tf.Attr("resources", tf.Texts("secrets")),
 			tf.Nested("provider", tf.Attr("key_arn", keyARN))),
-		tf.DependsOn("EKS would otherwise make the log group itself, without retention or key.", append(grants, logs)...),
+		tf.DependsOn(order, append(grants, logs, vaultKey)...),
 		tf.Nested("lifecycle",
 			tf.Comment("The two flags count only at creation, and a change to them replaces the cluster. EKS refuses to move a control plane to other zones."),
 			tf.IgnoreChanges("bootstrap_self_managed_addons", "access_config[0].bootstrap_cluster_creator_admin_permissions", "vpc_config[0].subnet_ids")))

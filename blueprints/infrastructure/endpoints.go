@@ -38,7 +38,7 @@ func (b *builder) endpointService(file *tf.File, service, kind string) tf.Body {
 }
 
 func (b *builder) securityGroup(file *tf.File, label, description string, inVPC tf.Attribute) *tf.Handle {
-	return file.Resource("aws_security_group", label, tf.Str("name", b.env.Prefix+"-"+label), tf.Str("description", description), inVPC, b.named(label))
+	return file.Resource("aws_security_group", label, tf.Str("name", b.env.SecurityGroupName(label)), tf.Str("description", description), inVPC, b.named(label))
 }
 
 func allowHTTPS(file *tf.File, label string, group *tf.Handle, from string) *tf.Handle {

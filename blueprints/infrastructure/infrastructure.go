@@ -17,16 +17,17 @@ type builder struct {
 	lates     tf.Lates
 
 	tags    tf.Ref
+	kmsKeys map[model.KeyPurpose]*tf.Handle
 	egress  []*tf.Handle // what nodes need in order to reach AWS
 	cluster *tf.Handle
 	oidc    *tf.Handle
-	// grants lists, by principal's ARN, the role or user and its policies.
+	// grants lists, by principal's ARN, the role or user and then what it needs in order to act.
 	grants map[string][]*tf.Handle
 }
 
 // Root builds the infrastructure root. The order of the steps is the order of the graph.
 func Root(env *model.Environment) *tf.Root {
-	b := &builder{env: env, published: map[value.Late]tf.Expr{}, grants: map[string][]*tf.Handle{}}
+	b := &builder{env: env, published: map[value.Late]tf.Expr{}, kmsKeys: map[model.KeyPurpose]*tf.Handle{}, grants: map[string][]*tf.Handle{}}
 	b.lates = b.late
 	b.root = terraform.NewRoot(env, env.Dir(model.Infrastructure), env.StateKey(model.Infrastructure), terraform.WithLockFiles, terraform.Provider{Name: "aws", Version: env.Providers.AWS})
 	providers := b.root.File("providers.tf")
@@ -40,7 +41,8 @@ func Root(env *model.Environment) *tf.Root {
 	b.storage()
 	b.identities()
 	b.interruptionQueue()
-	b.addonsAfterNodes(b.nodes(b.addonsBeforeNodes()))
+	b.nodeRoles()
+	b.addonsAfterNodes(b.nodeGroups(b.addonsBeforeNodes()))
 	b.access()
 	return b.root.Root
 }

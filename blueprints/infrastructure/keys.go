@@ -21,6 +21,7 @@ func (b *builder) keys() {
 			tf.Attr("policy", b.iam(file).Document(append([]model.Statement{root}, statements...)...)),
 			b.named(string(key.Purpose)))
 		file.Resource("aws_kms_alias", string(key.Purpose), tf.Str("name", key.Alias), tf.Attr("target_key_id", handle.Attr("key_id")))
+		b.kmsKeys[key.Purpose] = handle
 		b.publish(key.ARN, "The ARN of the key for "+key.Encrypts+".", handle.ARN())
 	}
 }

@@ -9,29 +9,52 @@ import (
 
 var taintEffects = map[string]string{"NoSchedule": "NO_SCHEDULE", "PreferNoSchedule": "PREFER_NO_SCHEDULE", "NoExecute": "NO_EXECUTE"}
 
-// nodes declares every pool and returns the managed node groups.
-func (b *builder) nodes(addons []*tf.Handle) []*tf.Handle {
+// rollTimeout bounds the replacement of a group's nodes. EKS gives up by itself on a node that is stuck.
+const rollTimeout = "6h"
+
+// nodeRoles declares who each pool's nodes are, to AWS and to the cluster.
+func (b *builder) nodeRoles() {
 	file := b.root.File("nodes.tf")
 	iam := b.iam(file)
-	var groups []*tf.Handle
 	for _, pool := range b.env.Pools {
 		role := iam.Role(pool.Role, "The nodes of the pool "+pool.Name+" of "+b.env.Prefix+".", iam.Document(b.trustService("ec2")))
-		grants := iam.Grant(role, pool.Policies, nil)
+		grants := append([]*tf.Handle{role}, iam.Grant(role, pool.Policies, nil)...)
 		if pool.Karpenter {
-			b.admitKarpenterNodes(file, pool, role)
+			file.Resource("aws_iam_instance_profile", role.Label, tf.Str("name", pool.Role.Name), tf.Str("path", b.env.IAM.Path), tf.Attr("role", role.Attr("name")))
+		} else {
+			file.Add(tf.Comment("EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of a later pool of the same name."))
+		}
+		entry := file.Resource("aws_eks_access_entry", role.Label, b.clusterName(), tf.Attr("principal_arn", role.ARN()), tf.Str("type", "EC2_LINUX"))
+		b.grants[pool.Role.ARN] = append(grants, entry)
+	}
+}
+
+// nodeAttachments lists the attachments of some managed policies to the pools' roles.
+func (b *builder) nodeAttachments(policies []string) []*tf.Handle {
+	var attachments []*tf.Handle
+	for _, pool := range b.env.Pools {
+		for _, grant := range b.grants[pool.Role.ARN] {
+			if arn, attaches := grant.Body.Find("policy_arn").(tf.Text); attaches && slices.Contains(policies, string(arn)) {
+				attachments = append(attachments, grant)
+			}
+		}
+	}
+	return attachments
+}
+
+// nodeGroups declares the managed pools.
+func (b *builder) nodeGroups(addons []*tf.Handle) []*tf.Handle {
+	var groups []*tf.Handle
+	for _, pool := range b.env.Pools {
+		if pool.Karpenter {
 			continue
 		}
-		group := b.nodeGroup(file, pool, role, slices.Concat(grants, addons, b.egress))
+		own := b.grants[pool.Role.ARN]
+		group := b.nodeGroup(b.root.File("nodes.tf"), pool, own[0], slices.Concat(own[1:], addons, b.egress))
 		b.output("node_group_"+pool.Label, "The name of the node group of the pool "+pool.Name+".", group.Attr("node_group_name"))
 		groups = append(groups, group)
 	}
 	return groups
-}
-
-// admitKarpenterNodes does what EKS does by itself for a managed group.
-func (b *builder) admitKarpenterNodes(file *tf.File, pool *model.Pool, role *tf.Handle) {
-	file.Resource("aws_iam_instance_profile", role.Label, tf.Str("name", pool.Role.Name), tf.Str("path", b.env.IAM.Path), tf.Attr("role", role.Attr("name")))
-	file.Resource("aws_eks_access_entry", role.Label, b.clusterName(), tf.Attr("principal_arn", role.ARN()), tf.Str("type", "EC2_LINUX"))
 }
 
 func (b *builder) nodeGroup(file *tf.File, pool *model.Pool, role *tf.Handle, prerequisites []*tf.Handle) *tf.Handle {
@@ -55,7 +78,9 @@ func (b *builder) nodeGroup(file *tf.File, pool *model.Pool, role *tf.Handle, pr
 		tf.Gap, b.subnetIDs(pool.Zones),
 		tf.Comment("The reference upgrades the nodes with the control plane, and after it."),
 		tf.Attr("version", b.cluster.Attr("version")),
-		tf.StrIfSet("release_version", pool.Spec.AMI),
+		tf.If(pool.Spec.AMI != "",
+			tf.Comment("The provider sends this only when it changes. Move it with any roll of the nodes, or EKS takes the latest image."),
+			tf.Str("release_version", pool.Spec.AMI)),
 		tf.Gap, tf.Str("ami_type", pool.AMIType),
 		tf.Str("capacity_type", capacity),
 		tf.Attr("instance_types", tf.Texts(pool.Spec.InstanceTypes...)),
@@ -64,8 +89,10 @@ func (b *builder) nodeGroup(file *tf.File, pool *model.Pool, role *tf.Handle, pr
 		tf.Nested("launch_template", tf.Attr("id", template.ID()), tf.Attr("version", template.Attr("latest_version"))),
 		tf.Nested("scaling_config", tf.Num("min_size", pool.Min), tf.Num("desired_size", pool.Min), tf.Num("max_size", pool.Max)),
 		tf.Nested("update_config", tf.Num(unavailable, pool.Spec.MaxUnavailable.Amount)),
+		tf.Comment("Nodes are replaced in turn, so a large pool outlasts the default hour."),
+		tf.Nested("timeouts", tf.Str("update", rollTimeout)),
 		tf.Attr("tags", tf.Object{tf.Str(model.PoolTag, pool.Name)}),
-		tf.DependsOn("A node joins only with its policies, a CNI and a route to AWS.", prerequisites...),
+		tf.DependsOn("A node joins only with its policies, its access entry, a CNI and a route to AWS.", prerequisites...),
 		tf.Nested("lifecycle",
 			tf.Flag("create_before_destroy", true),
 			tf.If(pool.Autoscaled, tf.Comment("The autoscaler owns the live size."), tf.IgnoreChanges("scaling_config[0].desired_size"))))

@@ -25,7 +25,8 @@ func (b *builder) storage() {
 
 func (b *builder) bucket(file *tf.File, bucket *model.Bucket) {
 	label, spec := model.Label(bucket.Entry), bucket.Spec
-	handle := file.Resource("aws_s3_bucket", label, tf.Str("bucket", bucket.Name))
+	handle := file.Resource("aws_s3_bucket", label, tf.Str("bucket", bucket.Name),
+		tf.DependsOn("A bucket that is not empty refuses to be deleted, and must then keep its key.", b.kmsKeys[model.DataKey]))
 	of := tf.Attr("bucket", handle.ID())
 	private := file.Resource("aws_s3_bucket_public_access_block", label, of, tf.Gap,
 		tf.Flag("block_public_acls", true), tf.Flag("block_public_policy", true), tf.Flag("ignore_public_acls", true), tf.Flag("restrict_public_buckets", true))

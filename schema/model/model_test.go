@@ -170,3 +170,11 @@ func TestANamespaceEnforcesItsLoosestLevel(t *testing.T) {
   e: { namespace: kube-system }`)
 	equal(t, "namespaces", env.Namespaces, []model.Namespace{{Name: "known", Label: "known", PodSecurity: "baseline"}, {Name: "mixed", Label: "mixed"}})
 }
+
+func TestNoSecurityGroupIsNamedLikeAnID(t *testing.T) {
+	for prefix, want := range map[string]string{"shop-dev": "shop-dev-api", "sgx-dev": "sgx-dev-api", "sg-dev": "eks-sg-dev-api"} {
+		if got := (&model.Environment{Prefix: prefix}).SecurityGroupName("api"); got != want {
+			t.Errorf("%s: got %s, want %s", prefix, got, want)
+		}
+	}
+}

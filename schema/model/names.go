@@ -52,6 +52,15 @@ func (e *Environment) Role(label, suffix string) Role {
 	return Role{label, name, e.IAMARN("role" + e.IAM.Path + name)}
 }
 
+// SecurityGroupName derives <project>-<env>-<suffix>, but for EC2's rule that no name starts as an id does.
+func (e *Environment) SecurityGroupName(suffix string) string {
+	name := e.Prefix + "-" + suffix
+	if strings.HasPrefix(name, "sg-") {
+		return "eks-" + name
+	}
+	return name
+}
+
 // ServiceDomain ends a service's principal. Three partitions use their own domain for EC2 and CloudWatch Logs.
 func (e *Environment) ServiceDomain(service string) string {
 	if (service == "ec2" || service == "logs") && slices.Contains([]string{"aws-cn", "aws-iso", "aws-iso-b"}, e.Region.Partition) {

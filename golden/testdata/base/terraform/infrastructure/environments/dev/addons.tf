@@ -29,6 +29,9 @@ resource "aws_eks_addon" "vpc_cni" {
   resolve_conflicts_on_update = "OVERWRITE"
 
   configuration_values = jsonencode({})
+
+  # It runs as the nodes, so they keep its policy until it has moved to a role of its own.
+  depends_on = [aws_iam_role_policy_attachment.node_general_AmazonEKS_CNI_Policy]
 }
 
 resource "aws_eks_addon" "aws_ebs_csi_driver" {
@@ -56,6 +59,12 @@ resource "aws_eks_addon" "aws_ebs_csi_driver" {
     aws_iam_role_policy_attachment.workload_aws_ebs_csi_driver_AmazonEBSCSIDriverPolicy,
     aws_iam_role_policy.workload_aws_ebs_csi_driver,
   ]
+
+  lifecycle {
+    # The provider cannot clear a role left from IRSA: EKS refuses its empty ARN. Beside an
+    # association, EKS ignores that role.
+    ignore_changes = [service_account_role_arn]
+  }
 }
 
 resource "aws_eks_addon" "coredns" {

@@ -1,5 +1,8 @@
 resource "aws_s3_bucket" "logs" {
   bucket = "acme-prod-logs-333333333333"
+
+  # A bucket that is not empty refuses to be deleted, and must then keep its key.
+  depends_on = [aws_kms_key.data]
 }
 
 resource "aws_s3_bucket_public_access_block" "logs" {

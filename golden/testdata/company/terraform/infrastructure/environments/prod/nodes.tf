@@ -105,6 +105,14 @@ resource "aws_iam_role_policy_attachment" "node_system_AmazonSSMManagedInstanceC
   policy_arn = "arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore"
 }
 
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_system" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_system.arn
+  type          = "EC2_LINUX"
+}
+
 resource "aws_launch_template" "system" {
   name                   = "acme-prod-system"
   update_default_version = true
@@ -204,13 +212,19 @@ resource "aws_eks_node_group" "system" {
     max_unavailable = 1
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "system" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_system_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_system_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_system_AmazonSSMManagedInstanceCore,
+    aws_eks_access_entry.node_system,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,

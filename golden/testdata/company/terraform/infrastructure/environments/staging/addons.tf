@@ -40,6 +40,12 @@ resource "aws_eks_addon" "vpc_cni" {
     aws_eks_addon.eks_pod_identity_agent,
     aws_iam_role_policy_attachment.workload_vpc_cni_AmazonEKS_CNI_Policy,
   ]
+
+  lifecycle {
+    # The provider cannot clear a role left from IRSA: EKS refuses its empty ARN. Beside an
+    # association, EKS ignores that role.
+    ignore_changes = [service_account_role_arn]
+  }
 }
 
 resource "aws_eks_addon" "aws_ebs_csi_driver" {
@@ -73,6 +79,12 @@ resource "aws_eks_addon" "aws_ebs_csi_driver" {
     aws_iam_role_policy_attachment.workload_aws_ebs_csi_driver_AmazonEBSCSIDriverPolicy,
     aws_iam_role_policy.workload_aws_ebs_csi_driver,
   ]
+
+  lifecycle {
+    # The provider cannot clear a role left from IRSA: EKS refuses its empty ARN. Beside an
+    # association, EKS ignores that role.
+    ignore_changes = [service_account_role_arn]
+  }
 }
 
 resource "aws_eks_addon" "coredns" {

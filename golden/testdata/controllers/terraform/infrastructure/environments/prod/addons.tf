@@ -29,6 +29,12 @@ resource "aws_eks_addon" "vpc_cni" {
   resolve_conflicts_on_update = "OVERWRITE"
 
   configuration_values = jsonencode({})
+
+  # It runs as the nodes, so they keep its policy until it has moved to a role of its own.
+  depends_on = [
+    aws_iam_role_policy_attachment.node_general_AmazonEKS_CNI_Policy,
+    aws_iam_role_policy_attachment.node_gpu_AmazonEKS_CNI_Policy,
+  ]
 }
 
 resource "aws_eks_addon" "coredns" {

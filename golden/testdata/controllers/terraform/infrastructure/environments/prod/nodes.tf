@@ -27,6 +27,51 @@ resource "aws_iam_role_policy_attachment" "node_general_AmazonEKS_CNI_Policy" {
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_general" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_general.arn
+  type          = "EC2_LINUX"
+}
+
+resource "aws_iam_role" "node_gpu" {
+  name        = "studio-prod-gpu-node"
+  description = "The nodes of the pool gpu of studio-prod."
+
+  assume_role_policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Effect    = "Allow"
+      Principal = { Service = "ec2.amazonaws.com" }
+      Action    = "sts:AssumeRole"
+    }]
+  })
+}
+
+resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.node_gpu.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
+}
+
+resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.node_gpu.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
+}
+
+resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEKS_CNI_Policy" {
+  role       = aws_iam_role.node_gpu.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
+}
+
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_gpu" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_gpu.arn
+  type          = "EC2_LINUX"
+}
+
 resource "aws_launch_template" "general" {
   name                   = "studio-prod-general"
   update_default_version = true
@@ -102,13 +147,19 @@ resource "aws_eks_node_group" "general" {
     max_unavailable = 1
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "general" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_general_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_general_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_general_AmazonEKS_CNI_Policy,
+    aws_eks_access_entry.node_general,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -127,35 +178,6 @@ resource "aws_eks_node_group" "general" {
     # The autoscaler owns the live size.
     ignore_changes = [scaling_config[0].desired_size]
   }
-}
-
-resource "aws_iam_role" "node_gpu" {
-  name        = "studio-prod-gpu-node"
-  description = "The nodes of the pool gpu of studio-prod."
-
-  assume_role_policy = jsonencode({
-    Version = "2012-10-17"
-    Statement = [{
-      Effect    = "Allow"
-      Principal = { Service = "ec2.amazonaws.com" }
-      Action    = "sts:AssumeRole"
-    }]
-  })
-}
-
-resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_gpu.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
-}
-
-resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_gpu.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
-}
-
-resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEKS_CNI_Policy" {
-  role       = aws_iam_role.node_gpu.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
 resource "aws_launch_template" "gpu" {
@@ -239,13 +261,19 @@ resource "aws_eks_node_group" "gpu" {
     max_unavailable = 1
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "gpu" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_gpu_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_gpu_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_gpu_AmazonEKS_CNI_Policy,
+    aws_eks_access_entry.node_gpu,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,

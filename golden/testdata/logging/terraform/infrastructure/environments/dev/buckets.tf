@@ -1,5 +1,8 @@
 resource "aws_s3_bucket" "exports" {
   bucket = "logging-dev-exports-123456789012"
+
+  # A bucket that is not empty refuses to be deleted, and must then keep its key.
+  depends_on = [aws_kms_key.data]
 }
 
 resource "aws_s3_bucket_public_access_block" "exports" {
@@ -100,6 +103,9 @@ resource "aws_s3_bucket_lifecycle_configuration" "exports" {
 
 resource "aws_s3_bucket" "snapshots" {
   bucket = "logging-dev-snapshots-123456789012"
+
+  # A bucket that is not empty refuses to be deleted, and must then keep its key.
+  depends_on = [aws_kms_key.data]
 }
 
 resource "aws_s3_bucket_public_access_block" "snapshots" {

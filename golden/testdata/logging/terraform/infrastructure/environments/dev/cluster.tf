@@ -79,11 +79,13 @@ resource "aws_eks_cluster" "this" {
     }
   }
 
-  # EKS would otherwise make the log group itself, without retention or key.
+  # EKS would otherwise make the log group itself, without retention or key. Vault's key must
+  # outlast the cluster that it runs in.
   depends_on = [
     aws_iam_role_policy_attachment.cluster_AmazonEKSClusterPolicy,
     aws_iam_role_policy.cluster,
     aws_cloudwatch_log_group.cluster,
+    aws_kms_key.vault,
   ]
 
   lifecycle {

@@ -27,6 +27,88 @@ resource "aws_iam_role_policy_attachment" "node_es_data_AmazonEKS_CNI_Policy" {
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_es_data" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_es_data.arn
+  type          = "EC2_LINUX"
+}
+
+resource "aws_iam_role" "node_es_master" {
+  name        = "logging-prod-es-master-node"
+  description = "The nodes of the pool es-master of logging-prod."
+
+  assume_role_policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Effect    = "Allow"
+      Principal = { Service = "ec2.amazonaws.com" }
+      Action    = "sts:AssumeRole"
+    }]
+  })
+}
+
+resource "aws_iam_role_policy_attachment" "node_es_master_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.node_es_master.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
+}
+
+resource "aws_iam_role_policy_attachment" "node_es_master_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.node_es_master.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
+}
+
+resource "aws_iam_role_policy_attachment" "node_es_master_AmazonEKS_CNI_Policy" {
+  role       = aws_iam_role.node_es_master.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
+}
+
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_es_master" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_es_master.arn
+  type          = "EC2_LINUX"
+}
+
+resource "aws_iam_role" "node_general" {
+  name        = "logging-prod-general-node"
+  description = "The nodes of the pool general of logging-prod."
+
+  assume_role_policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Effect    = "Allow"
+      Principal = { Service = "ec2.amazonaws.com" }
+      Action    = "sts:AssumeRole"
+    }]
+  })
+}
+
+resource "aws_iam_role_policy_attachment" "node_general_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.node_general.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
+}
+
+resource "aws_iam_role_policy_attachment" "node_general_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.node_general.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
+}
+
+resource "aws_iam_role_policy_attachment" "node_general_AmazonEKS_CNI_Policy" {
+  role       = aws_iam_role.node_general.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
+}
+
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_general" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_general.arn
+  type          = "EC2_LINUX"
+}
+
 resource "aws_launch_template" "es_data" {
   name                   = "logging-prod-es-data"
   update_default_version = true
@@ -108,13 +190,19 @@ resource "aws_eks_node_group" "es_data" {
     max_unavailable = 1
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "es-data" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_es_data_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_es_data_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_es_data_AmazonEKS_CNI_Policy,
+    aws_eks_access_entry.node_es_data,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -130,35 +218,6 @@ resource "aws_eks_node_group" "es_data" {
   lifecycle {
     create_before_destroy = true
   }
-}
-
-resource "aws_iam_role" "node_es_master" {
-  name        = "logging-prod-es-master-node"
-  description = "The nodes of the pool es-master of logging-prod."
-
-  assume_role_policy = jsonencode({
-    Version = "2012-10-17"
-    Statement = [{
-      Effect    = "Allow"
-      Principal = { Service = "ec2.amazonaws.com" }
-      Action    = "sts:AssumeRole"
-    }]
-  })
-}
-
-resource "aws_iam_role_policy_attachment" "node_es_master_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_es_master.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
-}
-
-resource "aws_iam_role_policy_attachment" "node_es_master_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_es_master.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
-}
-
-resource "aws_iam_role_policy_attachment" "node_es_master_AmazonEKS_CNI_Policy" {
-  role       = aws_iam_role.node_es_master.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
 resource "aws_launch_template" "es_master" {
@@ -242,13 +301,19 @@ resource "aws_eks_node_group" "es_master" {
     max_unavailable = 1
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "es-master" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_es_master_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_es_master_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_es_master_AmazonEKS_CNI_Policy,
+    aws_eks_access_entry.node_es_master,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -264,35 +329,6 @@ resource "aws_eks_node_group" "es_master" {
   lifecycle {
     create_before_destroy = true
   }
-}
-
-resource "aws_iam_role" "node_general" {
-  name        = "logging-prod-general-node"
-  description = "The nodes of the pool general of logging-prod."
-
-  assume_role_policy = jsonencode({
-    Version = "2012-10-17"
-    Statement = [{
-      Effect    = "Allow"
-      Principal = { Service = "ec2.amazonaws.com" }
-      Action    = "sts:AssumeRole"
-    }]
-  })
-}
-
-resource "aws_iam_role_policy_attachment" "node_general_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_general.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
-}
-
-resource "aws_iam_role_policy_attachment" "node_general_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_general.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
-}
-
-resource "aws_iam_role_policy_attachment" "node_general_AmazonEKS_CNI_Policy" {
-  role       = aws_iam_role.node_general.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
 resource "aws_launch_template" "general" {
@@ -370,13 +406,19 @@ resource "aws_eks_node_group" "general" {
     max_unavailable = 1
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "general" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_general_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_general_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_general_AmazonEKS_CNI_Policy,
+    aws_eks_access_entry.node_general,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,

@@ -1,5 +1,8 @@
 resource "aws_s3_bucket" "results" {
   bucket = "pools-prod-results-012345678901"
+
+  # A bucket that is not empty refuses to be deleted, and must then keep its key.
+  depends_on = [aws_kms_key.data]
 }
 
 resource "aws_s3_bucket_public_access_block" "results" {

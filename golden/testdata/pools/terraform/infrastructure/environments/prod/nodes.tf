@@ -32,6 +32,78 @@ resource "aws_iam_role_policy_attachment" "node_general_node_extras_858d6b" {
   policy_arn = "arn:aws:iam::012345678901:policy/node-extras"
 }
 
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_general" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_general.arn
+  type          = "EC2_LINUX"
+}
+
+resource "aws_iam_role" "node_gpu" {
+  name        = "pools-prod-gpu-node"
+  description = "The nodes of the pool gpu of pools-prod."
+
+  assume_role_policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Effect    = "Allow"
+      Principal = { Service = "ec2.amazonaws.com" }
+      Action    = "sts:AssumeRole"
+    }]
+  })
+}
+
+resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.node_gpu.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
+}
+
+resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.node_gpu.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
+}
+
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_gpu" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_gpu.arn
+  type          = "EC2_LINUX"
+}
+
+resource "aws_iam_role" "node_system" {
+  name        = "pools-prod-system-node"
+  description = "The nodes of the pool system of pools-prod."
+
+  assume_role_policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Effect    = "Allow"
+      Principal = { Service = "ec2.amazonaws.com" }
+      Action    = "sts:AssumeRole"
+    }]
+  })
+}
+
+resource "aws_iam_role_policy_attachment" "node_system_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.node_system.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
+}
+
+resource "aws_iam_role_policy_attachment" "node_system_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.node_system.name
+  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
+}
+
+# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
+# a later pool of the same name.
+resource "aws_eks_access_entry" "node_system" {
+  cluster_name  = aws_eks_cluster.this.name
+  principal_arn = aws_iam_role.node_system.arn
+  type          = "EC2_LINUX"
+}
+
 resource "aws_launch_template" "general" {
   name                   = "pools-prod-general"
   update_default_version = true
@@ -112,7 +184,10 @@ resource "aws_eks_node_group" "general" {
   ]
 
   # The reference upgrades the nodes with the control plane, and after it.
-  version         = aws_eks_cluster.this.version
+  version = aws_eks_cluster.this.version
+
+  # The provider sends this only when it changes. Move it with any roll of the nodes, or EKS
+  # takes the latest image.
   release_version = "1.35.3-20260801"
 
   ami_type       = "AL2023_x86_64_STANDARD"
@@ -139,14 +214,20 @@ resource "aws_eks_node_group" "general" {
     max_unavailable = 1
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "general" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_general_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_general_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_general_AmazonSSMManagedInstanceCore,
     aws_iam_role_policy_attachment.node_general_node_extras_858d6b,
+    aws_eks_access_entry.node_general,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -162,30 +243,6 @@ resource "aws_eks_node_group" "general" {
   lifecycle {
     create_before_destroy = true
   }
-}
-
-resource "aws_iam_role" "node_gpu" {
-  name        = "pools-prod-gpu-node"
-  description = "The nodes of the pool gpu of pools-prod."
-
-  assume_role_policy = jsonencode({
-    Version = "2012-10-17"
-    Statement = [{
-      Effect    = "Allow"
-      Principal = { Service = "ec2.amazonaws.com" }
-      Action    = "sts:AssumeRole"
-    }]
-  })
-}
-
-resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_gpu.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
-}
-
-resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_gpu.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
 }
 
 resource "aws_launch_template" "gpu" {
@@ -286,12 +343,18 @@ resource "aws_eks_node_group" "gpu" {
     max_unavailable = 1
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "gpu" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_gpu_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_gpu_AmazonEC2ContainerRegistryPullOnly,
+    aws_eks_access_entry.node_gpu,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -307,30 +370,6 @@ resource "aws_eks_node_group" "gpu" {
   lifecycle {
     create_before_destroy = true
   }
-}
-
-resource "aws_iam_role" "node_system" {
-  name        = "pools-prod-system-node"
-  description = "The nodes of the pool system of pools-prod."
-
-  assume_role_policy = jsonencode({
-    Version = "2012-10-17"
-    Statement = [{
-      Effect    = "Allow"
-      Principal = { Service = "ec2.amazonaws.com" }
-      Action    = "sts:AssumeRole"
-    }]
-  })
-}
-
-resource "aws_iam_role_policy_attachment" "node_system_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_system.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
-}
-
-resource "aws_iam_role_policy_attachment" "node_system_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_system.name
-  policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
 }
 
 resource "aws_launch_template" "system" {
@@ -414,12 +453,18 @@ resource "aws_eks_node_group" "system" {
     max_unavailable_percentage = 25
   }
 
+  # Nodes are replaced in turn, so a large pool outlasts the default hour.
+  timeouts {
+    update = "6h"
+  }
+
   tags = { "eksgen:pool" = "system" }
 
-  # A node joins only with its policies, a CNI and a route to AWS.
+  # A node joins only with its policies, its access entry, a CNI and a route to AWS.
   depends_on = [
     aws_iam_role_policy_attachment.node_system_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_system_AmazonEC2ContainerRegistryPullOnly,
+    aws_eks_access_entry.node_system,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
