@@ -21,7 +21,7 @@ def unless_allowed($why; $fix):
   else stop($why; $fix + ["To go ahead all the same, add: --allow-replace \(.address | @sh)"]) end;
 def keep($noun):
   if tainted then ["A deploy without --plan keeps it. By hand: \($run.engine) untaint \(.address | @sh)"]
-  else ["Undo the change in eksgen.yaml, or keep the \($noun) outside the state: \($run.engine) state rm \(.address | @sh)"] end;
+  else ["Undo the change in eksgen.yaml, or keep the \($noun) outside the state: \($run.engine) state rm \([.address, .settings[]?] | @sh)"] end;
 def given($question; f):
   ($facts | add // {}) as $known
   | if $known | has($question) then {answer: $known[$question], subject: .} | f else {ask: $question} end;
@@ -30,8 +30,13 @@ def given($question; f):
 def changes: .resource_changes[]? | select(.mode == "managed" and .deposed == null);
 def changes($type): changes | select(.type == $type);
 
+# A bucket that left the state alone would lose its policy, encryption and versioning in the next apply.
+def with_settings($all):
+  .change.before.bucket as $bucket
+  | .settings = [$all[] | select($bucket != null and (.type | startswith("aws_s3_bucket_")) and .change.before.bucket == $bucket) | .address];
+
 def deletions:
-  changes | select(does("delete")) | $kinds[.type] as $kind | select($kind.guarded)
+  [changes] as $all | $all[] | select(does("delete")) | $kinds[.type] as $kind | select($kind.guarded) | with_settings($all)
   | "the plan \(verb) this \($kind.noun)\(cause)" as $what
   | if tainted then unless_allowed("\($what), because an interrupted run left it tainted."; keep($kind.noun))
     elif .type == "aws_eks_cluster" and replaced and (changed(.name) | not) then
@@ -42,7 +47,7 @@ def deletions:
 # EKS takes these for plain updates, and refuses or ignores them during the apply.
 def cluster_updates:
   def key: .encryption_config[0]?.provider[0]?.key_arn;
-  def subnets: .vpc_config[0]?.subnet_ids // [] | sort;
+  def subnet_ids: .vpc_config[0]?.subnet_ids // [] | sort;
   changes("aws_eks_cluster") | select(only("update"))
   | (select(changed(.version) and .change.after.version != null)
       | .change.before.version as $from | .change.after.version as $to
@@ -56,15 +61,33 @@ def cluster_updates:
     (select((.change.before | key) != null and changed(key))
       | stop("the plan changes the cluster's key, which is fixed for the cluster's life.";
           ["Undo the change to cluster.kms_key. The cluster uses \(.change.before | key)."])),
-    (select(changed(subnets))
+    (select(changed(subnet_ids))
       | unless_allowed("the plan changes the control plane's subnets, which fails unless they are in the same VPC and zones.";
           ["Undo the change to the network."]));
 
-def control_plane_subnets:
+def subnets:
   [changes("aws_eks_cluster") | select(does("delete") | not) | .change.before.vpc_config[0]?.subnet_ids[]?] as $used
-  | changes("aws_subnet") | select(does("delete") and (.change.before.id | IN($used[])))
-  | stop("the plan \(verb) \(.change.before.id)\(cause), which the control plane uses and EKS will not release.";
-      ["Keep that zone and its place in network.zones. Zones can be added, and later ones removed."]);
+  | select($used != []) | changes("aws_subnet") | select(does("delete") and (tainted | not))
+  | "the plan \(verb) \(.change.before.id)\(cause)" as $what
+  | if .change.before.id | IN($used[]) then
+      stop("\($what), which the control plane uses and EKS will not release.";
+        ["Keep that zone and its place in network.zones. Zones can be added, and later ones removed."])
+    else
+      unless_allowed("\($what). Its route goes first, which cuts off whatever still runs in it.";
+        ["Move load balancers and Karpenter's nodes out of it: aws ec2 describe-network-interfaces --filters Name=subnet-id,Values=\(.change.before.id)"])
+    end;
+
+def addresses:
+  changes("aws_eip") | select(does("delete") and .change.before.public_ip != null)
+  | {note: "\(.address): the egress address \(.change.before.public_ip) is given up. Update the allow-lists that name it."};
+
+# The provider sends an empty role, which EKS refuses, and by then the role may be gone.
+def addon_roles:
+  changes("aws_eks_addon") | select(only("update") and (.change.after_unknown.service_account_role_arn | not))
+  | select((.change.before.service_account_role_arn // "") != "" and (.change.after.service_account_role_arn // "") == "")
+  | unless_allowed("the plan takes this addon's IRSA role away, which the provider cannot do.";
+      ["Give its pods their new permissions, drop the role by hand, and deploy again:",
+       "aws eks update-addon --cluster-name \(.change.before.cluster_name) --addon-name \(.change.before.addon_name) --resolve-conflicts OVERWRITE"]);
 
 def own_access:
   (changes("aws_eks_access_entry"), changes("aws_eks_access_policy_association"))
@@ -77,9 +100,17 @@ def rolls:
   | select(does("delete") or (only("update") and (changed(.version) or changed(.release_version) or changed(.launch_template))));
 
 def node_groups:
-  rolls
-  | if only("update") then {note: "\(.address): every node is drained and replaced in turn."}
-    elif create_first then {note: "\(.address): a new group is created\(cause), then the old one is drained and deleted."}
+  def size: .scaling_config[0]?.desired_size;
+  [.configuration.root_module.resources[]? | select(.expressions.release_version) | .address] as $pinned
+  | rolls
+  | if only("update") and (.address | IN($pinned[])) and (changed(.release_version) | not) then
+      unless_allowed("its nodes are rolled while the ami pin stays. The provider then leaves the pin out, so EKS takes the latest image and cannot go back.";
+        ["Move the pool's ami to the latest release in the same edit."])
+    elif only("update") then {note: "\(.address): every node is drained and replaced in turn."}
+    elif create_first and (tainted | not) and (.change.after | size) != null and (.change.after | size) < (.change.before | size) then
+      unless_allowed("its successor\(cause) starts with \(.change.after | size) nodes, and must take the pods of \(.change.before | size) at once.";
+        ["Raise the pool's min to \(.change.before | size) for this deploy."])
+    elif create_first then {note: "\(.address): a new group is created\(cause), then the old nodes all go within five minutes."}
     elif tainted then empty
     else
       unless_allowed("the plan deletes this node group\(cause) with no successor to take its pods.";
@@ -155,6 +186,6 @@ def interrupted_releases:
             ["Import it and deploy again: \($run.engine) import \(.address | @sh) \($last.namespace)/\($last.name)"])
         end);
 
-[imports, deletions, cluster_updates, control_plane_subnets, own_access, node_groups, karpenter_pools,
- budgets, sizes, duplicates, release_deletions, interrupted_releases]
+[imports, deletions, cluster_updates, subnets, addresses, addon_roles, own_access, node_groups,
+ karpenter_pools, budgets, sizes, duplicates, release_deletions, interrupted_releases]
 | reduce .[] as $finding ([]; if any(. == $finding) then . else . + [$finding] end) | .[]

@@ -67,10 +67,11 @@ func planJSON(t *testing.T, changes map[string]map[string]any) string {
 		change := changes[address]
 		resources = append(resources, map[string]any{
 			"address": address, "mode": "managed", "type": kind, "name": name,
-			"action_reason": change["action_reason"], "deposed": change["deposed"], "change": change,
+			"action_reason": change["action_reason"], "deposed": change["deposed"], "expressions": change["expressions"], "change": change,
 		})
 	}
-	return encode(t, map[string]any{"resource_changes": resources})
+	configuration := map[string]any{"root_module": map[string]any{"resources": resources}}
+	return encode(t, map[string]any{"resource_changes": resources, "configuration": configuration})
 }
 
 func encode[T any](t *testing.T, value T) string {
@@ -101,4 +102,17 @@ func TestPlanDigestCoversWhatIsWritten(t *testing.T) {
 	if digest(3, 3, "1.35") == approved || digest(3, 2, "1.36") == approved {
 		t.Error("another plan has the same digest")
 	}
+}
+
+func TestGuardKeepsABucketWithItsSettings(t *testing.T) {
+	t.Parallel()
+	deleted := func(bucket string) map[string]any {
+		return map[string]any{"actions": []string{"delete"}, "before": map[string]string{"bucket": bucket}}
+	}
+	shell := rig.NewShell(t)
+	shell.Write("plan.json", planJSON(t, map[string]map[string]any{
+		"aws_s3_bucket.logs": deleted("logs"), "aws_s3_bucket_policy.logs": deleted("logs"), "aws_s3_bucket_policy.other": deleted("other"),
+	}))
+	output := shell.Fails(withLibrary(shell, `cp plan.json "$WORK/infrastructure.plan.json"; guard infrastructure`)...)
+	rig.Contains(t, output, "state rm 'aws_s3_bucket.logs' 'aws_s3_bucket_policy.logs'\n")
 }

@@ -116,8 +116,8 @@ platform_is_due() {
     step "Platform: deferred until the cluster exists"
     : >"$WORK/deferred"
     return 1
-  elif has_changes infrastructure &&
-    jq -e 'any(.output_changes[]?; .actions == ["create"])' "$WORK/infrastructure.plan.json" >/dev/null; then
+  elif has_changes infrastructure && jq -e 'any(.output_changes // {} | to_entries[];
+      (.value.actions | IN(["create"], ["update"])) and (.key | startswith("node_group_") | not))' "$WORK/infrastructure.plan.json" >/dev/null; then
     step "Platform: deferred until the infrastructure root has its new outputs"
     return 1
   fi

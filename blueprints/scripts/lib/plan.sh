@@ -84,7 +84,7 @@ diagnose_apply() {
   for name in $(from_state "$1" 'objects | select(.type == "aws_eks_addon" and .status == "tainted") | .attributes.addon_name'); do
     diagnose_addon "$name"
   done
-  for name in $(from_state "$1" 'objects | select(.type == "aws_eks_node_group" and .status == "tainted") | .attributes.node_group_name'); do
+  for name in $(from_state "$1" 'objects | select(.type == "aws_eks_node_group" and .status == "tainted") | .attributes.id | split(":")[1]'); do
     diagnose_nodes "$name"
   done
 }

@@ -72,12 +72,46 @@ another key or subnet set:
     - "stop: aws_eks_cluster.this: the plan changes the cluster's key, which is fixed for the cluster's life."
     - "stop: aws_eks_cluster.this: the plan changes the control plane's subnets, which fails unless they are in the same VPC and zones."
 
-only the control plane's subnets are kept:
+only other subnets than the control plane's can be allowed to go:
   changes:
     aws_eks_cluster.this: { actions: [no-op], before: { vpc_config: [{ subnet_ids: [subnet-a, subnet-b] }] } }
     aws_subnet.private_b: { actions: [delete], before: { id: subnet-b } }
     aws_subnet.private_c: { actions: [delete], before: { id: subnet-c } }
-  want: ["stop: aws_subnet.private_b: the plan deletes subnet-b, which the control plane uses and EKS will not release."]
+    aws_subnet.public_c: { actions: [delete], before: { id: subnet-d } }
+    aws_eip.c: { actions: [delete], before: { public_ip: 192.0.2.1 } }
+  flags: [--allow-replace, aws_subnet.private_b, --allow-replace, aws_subnet.private_c]
+  want:
+    - "stop: aws_subnet.private_b: the plan deletes subnet-b, which the control plane uses and EKS will not release."
+    - "note: aws_subnet.private_c: the plan deletes subnet-c. Its route goes first, which cuts off whatever still runs in it. Allowed by --allow-replace."
+    - "stop: aws_subnet.public_c: the plan deletes subnet-d. Its route goes first, which cuts off whatever still runs in it."
+    - "note: aws_eip.c: the egress address 192.0.2.1 is given up. Update the allow-lists that name it."
+
+an addon's role can change, but not go:
+  changes:
+    aws_eks_addon.dropped: { actions: [update], before: { service_account_role_arn: a }, after: { service_account_role_arn: null } }
+    aws_eks_addon.never: { actions: [update], before: { service_account_role_arn: "" }, after: { service_account_role_arn: null } }
+    aws_eks_addon.renewed: { actions: [update], before: { service_account_role_arn: a }, after: {}, after_unknown: { service_account_role_arn: true } }
+  want: ["stop: aws_eks_addon.dropped: the plan takes this addon's IRSA role away, which the provider cannot do."]
+
+a pinned image must move with a roll:
+  changes:
+    aws_eks_node_group.moves:
+      { actions: [update], expressions: { release_version: {} }, before: { release_version: a, version: "1.31" }, after: { release_version: b, version: "1.32" } }
+    aws_eks_node_group.stays:
+      { actions: [update], expressions: { release_version: {} }, before: { release_version: a, launch_template: [{ version: "1" }] }, after: { release_version: a } }
+  facts: { budgets: [] }
+  want:
+    - "note: aws_eks_node_group.moves: every node is drained and replaced in turn."
+    - "stop: aws_eks_node_group.stays: its nodes are rolled while the ami pin stays. The provider then leaves the pin out, so EKS takes the latest image and cannot go back."
+
+a successor must be as large as the group that it replaces:
+  changes:
+    aws_eks_node_group.grown: { actions: [create, delete], before: { scaling_config: [{ desired_size: 9 }] }, after: { scaling_config: [{ desired_size: 2 }] } }
+    aws_eks_node_group.level: { actions: [create, delete], before: { scaling_config: [{ desired_size: 2 }] }, after: { scaling_config: [{ desired_size: 2 }] } }
+  facts: { budgets: [] }
+  want:
+    - "stop: aws_eks_node_group.grown: its successor starts with 2 nodes, and must take the pods of 9 at once."
+    - "note: aws_eks_node_group.level: a new group is created, then the old nodes all go within five minutes."
 
 the caller's access, whatever its path:
   changes:
@@ -95,7 +129,7 @@ a node group needs a successor:
     aws_eks_node_group.old_half: { actions: [delete], deposed: 1a2b3c4d, before: { node_group_name: old-1 } }
   facts: { budgets: [] }
   want:
-    - "note: aws_eks_node_group.first: a new group is created (forced by instance_types), then the old one is drained and deleted."
+    - "note: aws_eks_node_group.first: a new group is created (forced by instance_types), then the old nodes all go within five minutes."
     - "stop: aws_eks_node_group.gone: the plan deletes this node group with no successor to take its pods."
     - "stop: aws_eks_node_group.last: the plan deletes this node group with no successor to take its pods."
 
