@@ -165,8 +165,9 @@ func (m *matcher) hint(kind kinds.Kind, o *object) string {
 			}
 		}
 	}
+	// A registry gets no hint: one made elsewhere has another key, and cannot move.
 	section := map[string]string{
-		bucketType: "buckets", registryType: "registries", "aws_eks_addon": "addons", "aws_eks_access_entry": "access", "helm_release": "components",
+		bucketType: "buckets", "aws_eks_addon": "addons", "aws_eks_access_entry": "access", "helm_release": "components",
 	}[kind.Type]
 	if section == "" {
 		return ""
