@@ -17,6 +17,7 @@ from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_ba
 from moto.route53 import models as route53
 from moto.s3.models import FakeBucket
 from moto.s3.responses import S3Response
+from moto.sqs.models import Queue
 from werkzeug.serving import make_server
 
 
@@ -92,6 +93,12 @@ def offer_every_endpoint_service(_, self, service_names, filters, region, **__):
     names = [name.split(f"{region}.")[-1] for name in service_names or wanted.get("service-name", [])]
     services = [self.default_vpc_endpoint_service_factory(region, [], name, kind)[0] for name in names]
     return {"servicesDetails": services, "serviceNames": [each["ServiceName"] for each in services], "nextToken": None}
+
+
+@mends(Queue, "url")
+def spell_queue_urls_as_aws_does(_, self, request_url):
+    # The provider imports no other form. Clients only pass it as a name, to the endpoint they were given.
+    return f"https://sqs.{self.region}.amazonaws.com/{self.account_id}/{self.name}"
 
 
 def associate_kms_key(self):
