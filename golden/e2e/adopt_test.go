@@ -81,6 +81,8 @@ func TestAdoptRecoversALostState(t *testing.T) {
 	deployImports(t, r, project, devInfrastructure)
 
 	t.Log("Nor is it after a destroy.")
+	// The provider would wait two minutes for the queue to go.
+	project.In(devInfrastructure).Must("tofu", "state", "rm", "aws_sqs_queue.karpenter", "aws_sqs_queue_policy.karpenter")
 	project.Generate(rig.GoldenSpec(t, "nexusflow") + platformExtras)
 	project.Write(devInfrastructure+importsFile, committed)
 	project.Must(destroyDev, "--yes", "--delete-data")

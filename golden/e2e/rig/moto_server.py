@@ -12,6 +12,7 @@ from moto.ec2.responses import nat_gateways
 from moto.ec2.utils import parse_user_data
 from moto.iam import models as iam
 from moto.iam.access_control import PermissionResult
+from moto.iam.responses import IamResponse
 from moto.logs.responses import LogsResponse
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.route53 import models as route53
@@ -106,7 +107,13 @@ def associate_kms_key(self):
     return "{}"
 
 
+def list_no_service_credentials(_):
+    # The provider asks before it deletes a user.
+    return "<{0}Response><{0}Result><ServiceSpecificCredentials/></{0}Result></{0}Response>".format("ListServiceSpecificCredentials")
+
+
 LogsResponse.associate_kms_key = associate_kms_key
+IamResponse.list_service_specific_credentials = list_no_service_credentials
 
 # Loading moto's models makes millions of objects that live for good.
 gc.set_threshold(200_000)
