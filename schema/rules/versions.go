@@ -19,8 +19,8 @@ const (
 	extendedPrice     = "$0.60 an hour for the cluster instead of $0.10, about $365 more a month"
 	// kubeProxySkew is how many minor versions kube-proxy may be behind the control plane.
 	kubeProxySkew = 3
-	// firstFitAWSProvider is the release that brought the cluster's deletion_protection.
-	firstFitAWSProvider = "6.9.0"
+	// firstFitAWSProvider is the first release that accepts S3's own block on SSE-C. The cluster's deletion_protection needs 6.9.
+	firstFitAWSProvider = "6.40.0"
 )
 
 var (
@@ -77,7 +77,7 @@ func checkProvider(e *model.Environment, name, version string) {
 	case semver.Major(canonical(version)) != major:
 		e.Source.Error("unsupported-version", at, fmt.Sprintf("The output is written for major version %s of the %s provider, and %s has another syntax or other resources.", major[1:], name, version), "Use a release such as "+usual+".")
 	case name == "aws" && older(version, firstFitAWSProvider):
-		e.Source.Warn("untested-version", at, fmt.Sprintf("The aws provider %s may lack arguments that the output uses, such as the cluster's deletion_protection.", version), "Use a release such as "+usual+".")
+		e.Source.Warn("untested-version", at, fmt.Sprintf("The aws provider %s may lack arguments that the output uses, and plans a change to the encryption of new buckets on every run.", version), "Use a release such as "+usual+".")
 	}
 }
 
