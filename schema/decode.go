@@ -53,7 +53,7 @@ func (d *decoder) within(key string, do func()) {
 
 func (d *decoder) reject(node *yaml.Node, code, message, fix string) {
 	d.source.add(Error, code, node.Line, node.Column, d.path, message, fix)
-	d.source.markUnreadable(d.path)
+	d.source.Skip(d.path)
 }
 
 func (d *decoder) name() string { return cmp.Or(d.path.String(), "This block") }

@@ -17,15 +17,15 @@ func (d *decoder) unknownKey(key *yaml.Node, fields []Field) {
 	fix := "Remove it; no keys are taken here."
 	nearest, near := Nearest(key.Value, known)
 	switch place := d.rightPlace(key.Value, fields); {
-	case place != "":
-		fix = "Move it " + place + "."
-		if near {
-			fix += fmt.Sprintf(" Or did you mean %q?", nearest)
-		}
 	case near:
 		fix = fmt.Sprintf("Did you mean %q?", nearest)
+		if place != "" {
+			fix += " If not, move it " + place + "."
+		}
 		// The intended key is not also missing.
-		d.source.markUnreadable(d.path[:len(d.path)-1].To(nearest))
+		d.source.Skip(d.path[:len(d.path)-1].To(nearest))
+	case place != "":
+		fix = "Move it " + place + "."
 	case nearest != "":
 		fix = fmt.Sprintf("The nearest known key is %q; the keys here are %s.", nearest, strings.Join(known, ", "))
 	}

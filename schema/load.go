@@ -55,7 +55,7 @@ func Parse(file string, text []byte) *Document {
 	doc.checkName("project", Path{"project"}, doc.Spec.Project)
 
 	environments, _ := top.child("environments")
-	if environments.value == nil {
+	if environments.value == nil || !doc.Source.Readable(Path{"defaults"}) { // misspelt, it would leave everything missing
 		return doc
 	}
 	if doc.defaults, _ = top.child("defaults"); doc.defaults.value == nil {

@@ -109,10 +109,11 @@ func (s *Source) Report(severity Severity, code string, at Path, message, fix st
 // Reject reports an error after which the value cannot be used, and silences what would follow from it.
 func (s *Source) Reject(code string, at Path, message, fix string) {
 	s.Error(code, at, message, fix)
-	s.markUnreadable(at)
+	s.Skip(at)
 }
 
-func (s *Source) markUnreadable(at Path) {
+// Skip marks a value as unusable without a finding of its own.
+func (s *Source) Skip(at Path) {
 	if s.full() { // nothing more is reported, so the list need not grow
 		s.unreadable = []Path{{}}
 		return

@@ -148,7 +148,7 @@ func (e *Environment) declareComponent(name string, library *Library) *Component
 
 func (e *Environment) checkRequirements(c *Component) {
 	for _, name := range c.Builtin.Addons {
-		if e.Addon(name) == nil {
+		if e.Addon(name) == nil && e.Source.Readable(schema.Path{"addons", name}) {
 			e.Source.Error("missing-addon", c.Path, fmt.Sprintf("%s cannot start without the %s add-on.", c.Name, name), "Run eksgen add "+name+".")
 		}
 	}

@@ -100,6 +100,11 @@ func (e *Environment) lacksRole(reference string) bool {
 
 // Unknown rejects the name of something that the environment does not have.
 func (e *Environment) Unknown(what, name string, at schema.Path, known []string) {
+	sections := map[string]string{"bucket": "buckets", "registry": "registries", "node pool": "node_pools", "component": "components"}
+	if section, ok := sections[what]; ok && !e.Source.Readable(schema.Path{section, name}) {
+		e.Source.Skip(at) // it may well be in what could not be read
+		return
+	}
 	fix := fmt.Sprintf("Define that %s, or remove the mention.", what)
 	if nearest, near := schema.Nearest(name, known); near {
 		fix = fmt.Sprintf("Did you mean %q?", nearest)

@@ -66,6 +66,9 @@ func checkFreeForm(e *model.Environment) {
 		check(p.Path.To("kubelet"), p.Spec.Kubelet)
 		check(p.Path.To("karpenter", "node_pool"), p.Spec.Karpenter.NodePool)
 		check(p.Path.To("karpenter", "node_class"), p.Spec.Karpenter.NodeClass)
+		if p.Karpenter {
+			checkNodePoolAdditions(e, p)
+		}
 		checkCredential(e, p.Path.To("user_data"), p.Spec.UserData)
 	}
 	for _, a := range e.Addons {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/eksgen/eksgen/generator"
+	"github.com/eksgen/eksgen/schema"
 )
 
 func TestSupportDates(t *testing.T) {
@@ -109,6 +110,19 @@ func TestAnUnrelatedFaultHidesNoOther(t *testing.T) {
 	for _, code := range []string{"invalid-value", "unknown-reference", "pod-capacity"} {
 		if len(withCode(found, code)) != 1 {
 			t.Errorf("want one %s, got:%s", code, describe(found))
+		}
+	}
+}
+
+func TestAMisspeltSectionIsOneError(t *testing.T) {
+	spec := read(t, "testdata/base.yaml") + `    buckets: { media: }
+    components: { api: { pool: general, permissions: { buckets: { media: read } }, app: { image: "example.com/api:1.0" } } }
+`
+	for _, key := range []string{"defaults", "addons", "node_pools", "buckets"} {
+		_, found := generator.Validate([]byte(strings.Replace(spec, key+":", strings.TrimSuffix(key, "s")+":", 1)), today)
+		found = slices.DeleteFunc(found, func(d schema.Diagnostic) bool { return d.Severity != schema.Error })
+		if len(found) != 1 || found[0].Code != "unknown-key" {
+			t.Errorf("%s: want one unknown-key, got:%s", key, describe(found))
 		}
 	}
 }
