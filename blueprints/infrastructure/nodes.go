@@ -21,11 +21,10 @@ func (b *builder) nodeRoles() {
 		grants := append([]*tf.Handle{role}, iam.Grant(role, pool.Policies, nil)...)
 		if pool.Karpenter {
 			file.Resource("aws_iam_instance_profile", role.Label, tf.Str("name", pool.Role.Name), tf.Str("path", b.env.IAM.Path), tf.Attr("role", role.Attr("name")))
-		} else {
-			file.Add(tf.Comment("EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of a later pool of the same name."))
+			// For a managed group's role, EKS makes this entry itself.
+			file.Resource("aws_eks_access_entry", role.Label, b.clusterName(), tf.Attr("principal_arn", role.ARN()), tf.Str("type", "EC2_LINUX"))
 		}
-		entry := file.Resource("aws_eks_access_entry", role.Label, b.clusterName(), tf.Attr("principal_arn", role.ARN()), tf.Str("type", "EC2_LINUX"))
-		b.grants[pool.Role.ARN] = append(grants, entry)
+		b.grants[pool.Role.ARN] = grants
 	}
 }
 

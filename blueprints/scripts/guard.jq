@@ -119,8 +119,8 @@ def node_groups:
 
 # A Karpenter pool has no node group: its instance profile stands for it here.
 def karpenter_pools:
-  changes("aws_iam_instance_profile") | select(only("delete") and .module_address == null and (.name | startswith("node_")))
-  | (.name | sub("^node_+"; "") | gsub("_"; "-")) as $pool
+  changes("aws_iam_instance_profile") | select(only("delete") and .module_address == null and (.name | startswith("karpenter_")))
+  | (.name | sub("^karpenter_+"; "") | gsub("_"; "-")) as $pool
   | unless_allowed("the plan removes the Karpenter pool \($pool), whose nodes are drained and deleted first.";
       ["Make sure that another pool, already deployed, can take its pods."]),
     {drain: $pool};

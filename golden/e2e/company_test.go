@@ -42,6 +42,6 @@ func TestCompanyInfrastructureAppliesAndPlansEmpty(t *testing.T) {
 	project.EmptyPlan("tofu", devInfrastructure)
 
 	rig.Contains(t, aws("events", "list-targets-by-rule", "--rule=acme-dev-karpenter"), "arn:aws:sqs:eu-west-1:"+rig.Account+":acme-dev-karpenter")
-	rig.Contains(t, aws("iam", "get-instance-profile", "--instance-profile-name=acme-dev-apps-node"), iam+"role/platform/acme-dev-apps-node")
+	rig.Contains(t, aws("iam", "get-instance-profile", "--instance-profile-name=acme-dev-apps-karpenter"), iam+"role/platform/acme-dev-apps-karpenter")
 	rig.Contains(t, aws("iam", "get-role", "--role-name=acme-dev-karpenter"), iam+"policy/corp-boundary")
 }

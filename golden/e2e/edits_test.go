@@ -36,10 +36,12 @@ func TestEditsReachAWSInASafeOrder(t *testing.T) {
 		t.Errorf("an add-on was sent an empty role, which EKS refuses:\n%s", calls)
 	}
 	inOrder(t, calls, "/addons/vpc-cni/update", "AmazonEKS_CNI_Policy&RoleName=shop-dev-general-node")
-	inOrder(t, calls, "eks:DeleteNodegroup /clusters/shop-dev/node-groups/spare-", "eks:DeleteAccessEntry", "Action=DeleteRole&RoleName=shop-dev-spare-node")
+	inOrder(t, calls, "eks:DeleteNodegroup /clusters/shop-dev/node-groups/spare-", "Action=DeleteRole&RoleName=shop-dev-spare-node")
 	project.EmptyPlan("tofu", devInfrastructure)
 
-	t.Log("The CNI goes back to the nodes' role.")
-	project.Generate(base)
-	inOrder(t, deploy(), "AmazonEKS_CNI_Policy&RoleName=shop-dev-general-node", "/addons/vpc-cni/update", "Action=DeleteRole&RoleName=shop-dev-vpc-cni")
+	t.Log("The CNI goes back to the nodes' role, and the pool returns.")
+	project.Generate(base + "    node_pools: { spare: { instance_types: [m6i.large], min: 1, max: 1 } }\n")
+	calls = deploy()
+	inOrder(t, calls, "eks:DeleteAccessEntry", "shop-dev-spare-node", "Action=CreateRole", "eks:CreateNodegroup")
+	inOrder(t, calls, "AmazonEKS_CNI_Policy&RoleName=shop-dev-general-node", "/addons/vpc-cni/update", "Action=DeleteRole&RoleName=shop-dev-vpc-cni")
 }

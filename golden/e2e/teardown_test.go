@@ -40,7 +40,7 @@ func TestComponentsComeAndGo(t *testing.T) {
 		killDeploy(s)
 		s.project.Must("eksgen", "adopt", "dev")
 		// What the infrastructure root has of a Karpenter pool.
-		s.project.Write(devInfrastructure+"/batch.tf", `resource "aws_iam_instance_profile" "node_batch" {}`)
+		s.project.Write(devInfrastructure+"/batch.tf", `resource "aws_iam_instance_profile" "karpenter_batch" {}`)
 		inOrder(s.t, s.project.WithoutEksgen().Must(deployDev, "--yes"), "Applying the platform root", "deployment/web: ready", "statefulset/db: ready")
 		if created := s.Calls().Named("eks:CreateCluster", "ec2:CreateVpc"); len(created) != 2 {
 			s.t.Errorf("the second run built something again: %v", created.Names())
@@ -76,7 +76,7 @@ func leave(s site) {
 	s.project.Write(devInfrastructure+"/batch.tf", "")
 	s.respec(reporter, "")
 
-	deploy := s.project.Start(deployDev, "--yes", "--allow-replace", "aws_iam_instance_profile.node_batch")
+	deploy := s.project.Start(deployDev, "--yes", "--allow-replace", "aws_iam_instance_profile.karpenter_batch")
 	deploy.Await("still there: nodeclaim.karpenter.sh/batch-1")
 	if pools := s.kubectl("get", "nodepools", "--output", "name"); pools != "" {
 		s.t.Errorf("Karpenter was not told to drain %s", pools)

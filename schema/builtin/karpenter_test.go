@@ -65,7 +65,7 @@ func TestKarpenterRunsNoMoreReplicasThanFit(t *testing.T) {
 
 func TestKarpenterPassesOnlyItsOwnRoles(t *testing.T) {
 	policy := policyOf(t, soundClusterWith(t, withKarpenter+karpenterPool("instance_types: [m6i]")).Component("karpenter"))
-	for part, want := range map[string]bool{"role/shop-dev-apps-node": true, "volumes_key_arn": true, "shop-dev-general-node": false, "CreateInstanceProfile": false} {
+	for part, want := range map[string]bool{"role/shop-dev-apps-karpenter": true, "volumes_key_arn": true, "shop-dev-general-node": false, "CreateInstanceProfile": false} {
 		if strings.Contains(policy, part) != want {
 			t.Errorf("want %s in the policy: %t", part, want)
 		}

@@ -89,7 +89,10 @@ func (e *Environment) resolvePools() {
 			GroupPrefix: name + "-", LaunchTemplate: e.Prefix + "-" + name,
 			Role: e.Role(Label("node_"+name), name+"-node"),
 		}
-		p.Autoscaled = p.Karpenter
+		if p.Karpenter {
+			// Its role differs from that of a managed pool of the same name, whose access entry is EKS's.
+			p.Autoscaled, p.Role = true, e.Role(Label("karpenter_"+name), name+"-karpenter")
+		}
 		maps.Copy(p.Labels, spec.Labels)
 		if spec.Max != nil {
 			p.Max = *spec.Max

@@ -23,8 +23,20 @@ deploy_infrastructure() {
   drain_leaving_pools
   remove_leaving_components
   resize_node_groups
+  remove_dead_node_entries
   apply_plan infrastructure
   rm -f "$WORK/cluster.json" "$WORK/kubeconfig.until"
+}
+
+# EKS keeps the access entry of a deleted node role, and it shuts out the nodes of a new role of that name.
+remove_dead_node_entries() {
+  local role
+  cluster_in_state || return 0
+  for role in $(jq -r '.resource_changes[]? | select(.type == "aws_iam_role" and .module_address == null and (.name | startswith("node_")))
+    | .change | select(.actions == ["create"]) | .after.path + .after.name' "$WORK/infrastructure.plan.json"); do
+    [ "$(find_aws NoSuchEntity iam get-role --role-name "${role##*/}")" = null ] || continue
+    find_aws ResourceNotFoundException eks delete-access-entry --cluster-name "$CLUSTER" --principal-arn "arn:$PARTITION:iam::$ACCOUNT:role$role" >/dev/null
+  done
 }
 
 update_done() {

@@ -208,10 +208,7 @@ func (s *Server) updateNodegroupVersion(c *call, g *nodegroup, in *eks.UpdateNod
 func (s *Server) deleteNodegroup(c *call, g *nodegroup, _ *noBody) (*nodegroupOutput, error) {
 	cl := c.cluster
 	delete(cl.nodegroups, *g.NodegroupName)
-	sharesRole := func(other *nodegroup) bool { return *other.NodeRole == *g.NodeRole }
-	if !slices.ContainsFunc(slices.Collect(maps.Values(cl.nodegroups)), sharesRole) {
-		delete(cl.entries, *g.NodeRole)
-	}
+	// The role's access entry stays, as users of EKS report.
 	s.record(c, g.NodegroupName, g.Version)
 	return g.showing(types.NodegroupStatusDeleting), cl.controlPlane.SetNodes(*g.NodegroupName, nil)
 }

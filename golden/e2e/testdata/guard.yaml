@@ -136,9 +136,9 @@ a node group needs a successor:
 a Karpenter pool is drained first:
   changes:
     aws_iam_instance_profile.bastion: { actions: [delete] }
-    aws_iam_instance_profile.node_spot_apps: { actions: [delete] }
+    aws_iam_instance_profile.karpenter_spot_apps: { actions: [delete] }
   want:
-    - "stop: aws_iam_instance_profile.node_spot_apps: the plan removes the Karpenter pool spot-apps, whose nodes are drained and deleted first."
+    - "stop: aws_iam_instance_profile.karpenter_spot_apps: the plan removes the Karpenter pool spot-apps, whose nodes are drained and deleted first."
     - "drain: spot-apps"
 
 a roll asks for budgets once:

@@ -540,7 +540,7 @@ resource "aws_iam_role_policy" "workload_karpenter" {
         Sid       = "PassNodeRoles"
         Effect    = "Allow"
         Action    = "iam:PassRole"
-        Resource  = "arn:aws:iam::111111111111:role/platform/acme-dev-apps-node"
+        Resource  = "arn:aws:iam::111111111111:role/platform/acme-dev-apps-karpenter"
         Condition = { StringEquals = { "iam:PassedToService" = "ec2.amazonaws.com" } }
       },
       {

@@ -1,5 +1,5 @@
-resource "aws_iam_role" "node_apps" {
-  name                 = "acme-dev-apps-node"
+resource "aws_iam_role" "karpenter_apps" {
+  name                 = "acme-dev-apps-karpenter"
   description          = "The nodes of the pool apps of acme-dev."
   path                 = "/platform/"
   permissions_boundary = "arn:aws:iam::111111111111:policy/corp-boundary"
@@ -14,25 +14,25 @@ resource "aws_iam_role" "node_apps" {
   })
 }
 
-resource "aws_iam_role_policy_attachment" "node_apps_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_apps.name
+resource "aws_iam_role_policy_attachment" "karpenter_apps_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.karpenter_apps.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
 }
 
-resource "aws_iam_role_policy_attachment" "node_apps_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_apps.name
+resource "aws_iam_role_policy_attachment" "karpenter_apps_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.karpenter_apps.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
 }
 
-resource "aws_iam_instance_profile" "node_apps" {
-  name = "acme-dev-apps-node"
+resource "aws_iam_instance_profile" "karpenter_apps" {
+  name = "acme-dev-apps-karpenter"
   path = "/platform/"
-  role = aws_iam_role.node_apps.name
+  role = aws_iam_role.karpenter_apps.name
 }
 
-resource "aws_eks_access_entry" "node_apps" {
+resource "aws_eks_access_entry" "karpenter_apps" {
   cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_apps.arn
+  principal_arn = aws_iam_role.karpenter_apps.arn
   type          = "EC2_LINUX"
 }
 
@@ -65,14 +65,6 @@ resource "aws_iam_role_policy_attachment" "node_system_AmazonEC2ContainerRegistr
 resource "aws_iam_role_policy_attachment" "node_system_AmazonSSMManagedInstanceCore" {
   role       = aws_iam_role.node_system.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore"
-}
-
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_system" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_system.arn
-  type          = "EC2_LINUX"
 }
 
 resource "aws_launch_template" "system" {
@@ -186,7 +178,6 @@ resource "aws_eks_node_group" "system" {
     aws_iam_role_policy_attachment.node_system_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_system_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_system_AmazonSSMManagedInstanceCore,
-    aws_eks_access_entry.node_system,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,

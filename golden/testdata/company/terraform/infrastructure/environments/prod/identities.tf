@@ -541,8 +541,8 @@ resource "aws_iam_role_policy" "workload_karpenter" {
         Effect = "Allow"
         Action = "iam:PassRole"
         Resource = [
-          "arn:aws:iam::333333333333:role/platform/acme-prod-apps-node",
-          "arn:aws:iam::333333333333:role/platform/acme-prod-gpu-node",
+          "arn:aws:iam::333333333333:role/platform/acme-prod-apps-karpenter",
+          "arn:aws:iam::333333333333:role/platform/acme-prod-gpu-karpenter",
         ]
         Condition = { StringEquals = { "iam:PassedToService" = "ec2.amazonaws.com" } }
       },

@@ -1,5 +1,5 @@
-resource "aws_iam_role" "node_apps" {
-  name                 = "acme-prod-apps-node"
+resource "aws_iam_role" "karpenter_apps" {
+  name                 = "acme-prod-apps-karpenter"
   description          = "The nodes of the pool apps of acme-prod."
   path                 = "/platform/"
   permissions_boundary = "arn:aws:iam::333333333333:policy/corp-boundary"
@@ -14,30 +14,30 @@ resource "aws_iam_role" "node_apps" {
   })
 }
 
-resource "aws_iam_role_policy_attachment" "node_apps_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_apps.name
+resource "aws_iam_role_policy_attachment" "karpenter_apps_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.karpenter_apps.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
 }
 
-resource "aws_iam_role_policy_attachment" "node_apps_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_apps.name
+resource "aws_iam_role_policy_attachment" "karpenter_apps_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.karpenter_apps.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
 }
 
-resource "aws_iam_instance_profile" "node_apps" {
-  name = "acme-prod-apps-node"
+resource "aws_iam_instance_profile" "karpenter_apps" {
+  name = "acme-prod-apps-karpenter"
   path = "/platform/"
-  role = aws_iam_role.node_apps.name
+  role = aws_iam_role.karpenter_apps.name
 }
 
-resource "aws_eks_access_entry" "node_apps" {
+resource "aws_eks_access_entry" "karpenter_apps" {
   cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_apps.arn
+  principal_arn = aws_iam_role.karpenter_apps.arn
   type          = "EC2_LINUX"
 }
 
-resource "aws_iam_role" "node_gpu" {
-  name                 = "acme-prod-gpu-node"
+resource "aws_iam_role" "karpenter_gpu" {
+  name                 = "acme-prod-gpu-karpenter"
   description          = "The nodes of the pool gpu of acme-prod."
   path                 = "/platform/"
   permissions_boundary = "arn:aws:iam::333333333333:policy/corp-boundary"
@@ -52,25 +52,25 @@ resource "aws_iam_role" "node_gpu" {
   })
 }
 
-resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_gpu.name
+resource "aws_iam_role_policy_attachment" "karpenter_gpu_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.karpenter_gpu.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
 }
 
-resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_gpu.name
+resource "aws_iam_role_policy_attachment" "karpenter_gpu_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.karpenter_gpu.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
 }
 
-resource "aws_iam_instance_profile" "node_gpu" {
-  name = "acme-prod-gpu-node"
+resource "aws_iam_instance_profile" "karpenter_gpu" {
+  name = "acme-prod-gpu-karpenter"
   path = "/platform/"
-  role = aws_iam_role.node_gpu.name
+  role = aws_iam_role.karpenter_gpu.name
 }
 
-resource "aws_eks_access_entry" "node_gpu" {
+resource "aws_eks_access_entry" "karpenter_gpu" {
   cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_gpu.arn
+  principal_arn = aws_iam_role.karpenter_gpu.arn
   type          = "EC2_LINUX"
 }
 
@@ -103,14 +103,6 @@ resource "aws_iam_role_policy_attachment" "node_system_AmazonEC2ContainerRegistr
 resource "aws_iam_role_policy_attachment" "node_system_AmazonSSMManagedInstanceCore" {
   role       = aws_iam_role.node_system.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore"
-}
-
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_system" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_system.arn
-  type          = "EC2_LINUX"
 }
 
 resource "aws_launch_template" "system" {
@@ -224,7 +216,6 @@ resource "aws_eks_node_group" "system" {
     aws_iam_role_policy_attachment.node_system_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_system_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_system_AmazonSSMManagedInstanceCore,
-    aws_eks_access_entry.node_system,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,

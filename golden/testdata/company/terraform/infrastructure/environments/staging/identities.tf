@@ -541,8 +541,8 @@ resource "aws_iam_role_policy" "workload_karpenter" {
         Effect = "Allow"
         Action = "iam:PassRole"
         Resource = [
-          "arn:aws:iam::222222222222:role/platform/acme-staging-apps-node",
-          "arn:aws:iam::222222222222:role/platform/acme-staging-gpu-node",
+          "arn:aws:iam::222222222222:role/platform/acme-staging-apps-karpenter",
+          "arn:aws:iam::222222222222:role/platform/acme-staging-gpu-karpenter",
         ]
         Condition = { StringEquals = { "iam:PassedToService" = "ec2.amazonaws.com" } }
       },

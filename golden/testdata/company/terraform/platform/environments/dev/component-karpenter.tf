@@ -91,7 +91,7 @@ resource "helm_release" "karpenter_manifests" {
             }
             rootVolume = true
           }]
-          instanceProfile = "acme-dev-apps-node"
+          instanceProfile = "acme-dev-apps-karpenter"
           metadataOptions = {
             httpEndpoint            = "enabled"
             httpPutResponseHopLimit = 1

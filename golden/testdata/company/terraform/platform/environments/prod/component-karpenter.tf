@@ -91,7 +91,7 @@ resource "helm_release" "karpenter_manifests" {
             }
             rootVolume = true
           }]
-          instanceProfile = "acme-prod-apps-node"
+          instanceProfile = "acme-prod-apps-karpenter"
           metadataOptions = {
             httpEndpoint            = "enabled"
             httpPutResponseHopLimit = 1
@@ -174,7 +174,7 @@ resource "helm_release" "karpenter_manifests" {
               rootVolume = true
             },
           ]
-          instanceProfile = "acme-prod-gpu-node"
+          instanceProfile = "acme-prod-gpu-karpenter"
           metadataOptions = {
             httpEndpoint            = "enabled"
             httpPutResponseHopLimit = 1

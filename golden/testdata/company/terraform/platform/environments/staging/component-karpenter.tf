@@ -91,7 +91,7 @@ resource "helm_release" "karpenter_manifests" {
             }
             rootVolume = true
           }]
-          instanceProfile = "acme-staging-apps-node"
+          instanceProfile = "acme-staging-apps-karpenter"
           metadataOptions = {
             httpEndpoint            = "enabled"
             httpPutResponseHopLimit = 1
@@ -174,7 +174,7 @@ resource "helm_release" "karpenter_manifests" {
               rootVolume = true
             },
           ]
-          instanceProfile = "acme-staging-gpu-node"
+          instanceProfile = "acme-staging-gpu-karpenter"
           metadataOptions = {
             httpEndpoint            = "enabled"
             httpPutResponseHopLimit = 1

@@ -24,14 +24,6 @@ resource "aws_iam_role_policy_attachment" "node_general_AmazonEC2ContainerRegist
   policy_arn = "arn:aws-us-gov:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
 }
 
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_general" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_general.arn
-  type          = "EC2_LINUX"
-}
-
 resource "aws_launch_template" "general" {
   name                   = "agency-gov-general"
   update_default_version = true
@@ -131,7 +123,6 @@ resource "aws_eks_node_group" "general" {
   depends_on = [
     aws_iam_role_policy_attachment.node_general_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_general_AmazonEC2ContainerRegistryPullOnly,
-    aws_eks_access_entry.node_general,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
   ]

@@ -27,14 +27,6 @@ resource "aws_iam_role_policy_attachment" "node_es_data_AmazonEKS_CNI_Policy" {
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_es_data" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_es_data.arn
-  type          = "EC2_LINUX"
-}
-
 resource "aws_iam_role" "node_es_master" {
   name        = "logging-prod-es-master-node"
   description = "The nodes of the pool es-master of logging-prod."
@@ -64,14 +56,6 @@ resource "aws_iam_role_policy_attachment" "node_es_master_AmazonEKS_CNI_Policy" 
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_es_master" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_es_master.arn
-  type          = "EC2_LINUX"
-}
-
 resource "aws_iam_role" "node_general" {
   name        = "logging-prod-general-node"
   description = "The nodes of the pool general of logging-prod."
@@ -99,14 +83,6 @@ resource "aws_iam_role_policy_attachment" "node_general_AmazonEC2ContainerRegist
 resource "aws_iam_role_policy_attachment" "node_general_AmazonEKS_CNI_Policy" {
   role       = aws_iam_role.node_general.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
-}
-
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_general" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_general.arn
-  type          = "EC2_LINUX"
 }
 
 resource "aws_launch_template" "es_data" {
@@ -202,7 +178,6 @@ resource "aws_eks_node_group" "es_data" {
     aws_iam_role_policy_attachment.node_es_data_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_es_data_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_es_data_AmazonEKS_CNI_Policy,
-    aws_eks_access_entry.node_es_data,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -313,7 +288,6 @@ resource "aws_eks_node_group" "es_master" {
     aws_iam_role_policy_attachment.node_es_master_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_es_master_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_es_master_AmazonEKS_CNI_Policy,
-    aws_eks_access_entry.node_es_master,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -418,7 +392,6 @@ resource "aws_eks_node_group" "general" {
     aws_iam_role_policy_attachment.node_general_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_general_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_general_AmazonEKS_CNI_Policy,
-    aws_eks_access_entry.node_general,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,

@@ -27,14 +27,6 @@ resource "aws_iam_role_policy_attachment" "node_nodes_AmazonEKS_CNI_Policy" {
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_nodes" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_nodes.arn
-  type          = "EC2_LINUX"
-}
-
 resource "aws_launch_template" "nodes" {
   name                   = "nexusflow-dev-nodes"
   update_default_version = true
@@ -122,7 +114,6 @@ resource "aws_eks_node_group" "nodes" {
     aws_iam_role_policy_attachment.node_nodes_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_nodes_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_nodes_AmazonEKS_CNI_Policy,
-    aws_eks_access_entry.node_nodes,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
     aws_route_table_association.private_use1_az1,

@@ -27,14 +27,6 @@ resource "aws_iam_role_policy_attachment" "node_general_AmazonEKS_CNI_Policy" {
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_general" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_general.arn
-  type          = "EC2_LINUX"
-}
-
 resource "aws_launch_template" "general" {
   name                   = "store-prod-general"
   update_default_version = true
@@ -118,7 +110,6 @@ resource "aws_eks_node_group" "general" {
     aws_iam_role_policy_attachment.node_general_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_general_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_general_AmazonEKS_CNI_Policy,
-    aws_eks_access_entry.node_general,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
     aws_route_table_association.private_euw1_az1,

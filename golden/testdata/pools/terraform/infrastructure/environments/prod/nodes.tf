@@ -32,14 +32,6 @@ resource "aws_iam_role_policy_attachment" "node_general_node_extras_858d6b" {
   policy_arn = "arn:aws:iam::012345678901:policy/node-extras"
 }
 
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_general" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_general.arn
-  type          = "EC2_LINUX"
-}
-
 resource "aws_iam_role" "node_gpu" {
   name        = "pools-prod-gpu-node"
   description = "The nodes of the pool gpu of pools-prod."
@@ -64,14 +56,6 @@ resource "aws_iam_role_policy_attachment" "node_gpu_AmazonEC2ContainerRegistryPu
   policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
 }
 
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_gpu" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_gpu.arn
-  type          = "EC2_LINUX"
-}
-
 resource "aws_iam_role" "node_system" {
   name        = "pools-prod-system-node"
   description = "The nodes of the pool system of pools-prod."
@@ -94,14 +78,6 @@ resource "aws_iam_role_policy_attachment" "node_system_AmazonEKSWorkerNodePolicy
 resource "aws_iam_role_policy_attachment" "node_system_AmazonEC2ContainerRegistryPullOnly" {
   role       = aws_iam_role.node_system.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
-}
-
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_system" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_system.arn
-  type          = "EC2_LINUX"
 }
 
 resource "aws_launch_template" "general" {
@@ -227,7 +203,6 @@ resource "aws_eks_node_group" "general" {
     aws_iam_role_policy_attachment.node_general_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_general_AmazonSSMManagedInstanceCore,
     aws_iam_role_policy_attachment.node_general_node_extras_858d6b,
-    aws_eks_access_entry.node_general,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -354,7 +329,6 @@ resource "aws_eks_node_group" "gpu" {
   depends_on = [
     aws_iam_role_policy_attachment.node_gpu_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_gpu_AmazonEC2ContainerRegistryPullOnly,
-    aws_eks_access_entry.node_gpu,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,
@@ -464,7 +438,6 @@ resource "aws_eks_node_group" "system" {
   depends_on = [
     aws_iam_role_policy_attachment.node_system_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_system_AmazonEC2ContainerRegistryPullOnly,
-    aws_eks_access_entry.node_system,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,

@@ -32,7 +32,7 @@ resource "aws_eks_addon" "vpc_cni" {
 
   # It runs as the nodes, so they keep its policy until it has moved to a role of its own.
   depends_on = [
-    aws_iam_role_policy_attachment.node_burst_AmazonEKS_CNI_Policy,
+    aws_iam_role_policy_attachment.karpenter_burst_AmazonEKS_CNI_Policy,
     aws_iam_role_policy_attachment.node_system_AmazonEKS_CNI_Policy,
   ]
 }

@@ -237,7 +237,7 @@ resource "aws_iam_role_policy" "workload_karpenter" {
         Sid       = "PassNodeRoles"
         Effect    = "Allow"
         Action    = "iam:PassRole"
-        Resource  = "arn:aws:iam::123456789012:role/works-dev-burst-node"
+        Resource  = "arn:aws:iam::123456789012:role/works-dev-burst-karpenter"
         Condition = { StringEquals = { "iam:PassedToService" = "ec2.amazonaws.com" } }
       },
       {

@@ -1,5 +1,5 @@
-resource "aws_iam_role" "node_burst" {
-  name        = "works-dev-burst-node"
+resource "aws_iam_role" "karpenter_burst" {
+  name        = "works-dev-burst-karpenter"
   description = "The nodes of the pool burst of works-dev."
 
   assume_role_policy = jsonencode({
@@ -12,30 +12,30 @@ resource "aws_iam_role" "node_burst" {
   })
 }
 
-resource "aws_iam_role_policy_attachment" "node_burst_AmazonEKSWorkerNodePolicy" {
-  role       = aws_iam_role.node_burst.name
+resource "aws_iam_role_policy_attachment" "karpenter_burst_AmazonEKSWorkerNodePolicy" {
+  role       = aws_iam_role.karpenter_burst.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
 }
 
-resource "aws_iam_role_policy_attachment" "node_burst_AmazonEC2ContainerRegistryPullOnly" {
-  role       = aws_iam_role.node_burst.name
+resource "aws_iam_role_policy_attachment" "karpenter_burst_AmazonEC2ContainerRegistryPullOnly" {
+  role       = aws_iam_role.karpenter_burst.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
 }
 
-resource "aws_iam_role_policy_attachment" "node_burst_AmazonEKS_CNI_Policy" {
-  role       = aws_iam_role.node_burst.name
+resource "aws_iam_role_policy_attachment" "karpenter_burst_AmazonEKS_CNI_Policy" {
+  role       = aws_iam_role.karpenter_burst.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
 }
 
-resource "aws_iam_instance_profile" "node_burst" {
-  name = "works-dev-burst-node"
+resource "aws_iam_instance_profile" "karpenter_burst" {
+  name = "works-dev-burst-karpenter"
   path = "/"
-  role = aws_iam_role.node_burst.name
+  role = aws_iam_role.karpenter_burst.name
 }
 
-resource "aws_eks_access_entry" "node_burst" {
+resource "aws_eks_access_entry" "karpenter_burst" {
   cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_burst.arn
+  principal_arn = aws_iam_role.karpenter_burst.arn
   type          = "EC2_LINUX"
 }
 
@@ -66,14 +66,6 @@ resource "aws_iam_role_policy_attachment" "node_system_AmazonEC2ContainerRegistr
 resource "aws_iam_role_policy_attachment" "node_system_AmazonEKS_CNI_Policy" {
   role       = aws_iam_role.node_system.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
-}
-
-# EKS would make this entry itself, but never delete it. Left behind, it keeps out the nodes of
-# a later pool of the same name.
-resource "aws_eks_access_entry" "node_system" {
-  cluster_name  = aws_eks_cluster.this.name
-  principal_arn = aws_iam_role.node_system.arn
-  type          = "EC2_LINUX"
 }
 
 resource "aws_launch_template" "system" {
@@ -159,7 +151,6 @@ resource "aws_eks_node_group" "system" {
     aws_iam_role_policy_attachment.node_system_AmazonEKSWorkerNodePolicy,
     aws_iam_role_policy_attachment.node_system_AmazonEC2ContainerRegistryPullOnly,
     aws_iam_role_policy_attachment.node_system_AmazonEKS_CNI_Policy,
-    aws_eks_access_entry.node_system,
     aws_eks_addon.eks_pod_identity_agent,
     aws_eks_addon.kube_proxy,
     aws_eks_addon.vpc_cni,

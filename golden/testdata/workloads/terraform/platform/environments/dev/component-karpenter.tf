@@ -91,7 +91,7 @@ resource "helm_release" "karpenter_manifests" {
             rootVolume = true
           }]
           detailedMonitoring = true
-          instanceProfile    = "works-dev-burst-node"
+          instanceProfile    = "works-dev-burst-karpenter"
           metadataOptions = {
             httpEndpoint            = "enabled"
             httpPutResponseHopLimit = 1
