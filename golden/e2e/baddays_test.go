@@ -258,8 +258,12 @@ func TestHalfBuiltEnvironment(t *testing.T) {
 	s.project.Write(devInfrastructure+"/hurry_override.tf", "resource \"aws_subnet\" \"private_use1_az1\" {\n  timeouts {\n    delete = \"5s\"\n  }\n}\n")
 
 	s.stage("an apply that fails is explained", func(s site) {
-		defer s.Answer("eks:CreateNodegroup", rig.Error(http.StatusBadRequest, "InvalidParameterException", "The specified instance type is not eligible for Free Tier"))()
-		inOrder(s.t, s.project.Fails(deployDev, "--yes"), "Creating the lock table locks", "not eligible for Free Tier", "The apply of the infrastructure root failed", "Free plan")
+		s.project.Write(devInfrastructure+"/key_override.tf", `resource "aws_kms_key" "volumes" {
+  policy = jsonencode({ Statement = [{ Effect = "Allow", Principal = { AWS = "arn:aws:iam::`+rig.Account+`:root" }, Action = "kms:*", Resource = "*" }] })
+}
+`)
+		inOrder(s.t, s.project.Fails(deployDev, "--yes"), "Creating the lock table locks", "is CREATE_FAILED", "Auto Scaling activity",
+			"Failed: Client.InvalidKMSKey", "The apply of the infrastructure root failed", "volume-key-denied")
 	})
 	s.stage("a killed apply leaves a lock", killDeploy)
 	s.stage("a reader plans without the role", func(s site) {
