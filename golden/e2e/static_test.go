@@ -3,10 +3,13 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/eksgen/eksgen/golden/e2e/rig"
+	"github.com/eksgen/eksgen/golden/specgen"
 )
 
 func TestStaticChecksOfGoldenProjects(t *testing.T) {
@@ -36,6 +39,18 @@ func TestStaticChecksOfGoldenProjects(t *testing.T) {
 					project.For(t).Must("actionlint", "-no-color")
 				})
 			}
+		})
+	}
+}
+
+func TestRandomSpecsValidate(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(6) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			// One environment is enough, as the two differ only in protect.
+			spec := strings.Replace(string(specgen.Spec(seed)), "  prod: { protect: true }\n", "", 1)
+			rig.NewShell(t).Generate(spec).Validate(rig.Engines[int(seed)%len(rig.Engines)])
 		})
 	}
 }
