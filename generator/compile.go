@@ -36,7 +36,7 @@ func validate(file string, spec []byte, today time.Time) (*model.Project, schema
 		rules.Check(env, today)
 		return env, nil
 	})
-	rules.CheckProject(project, today)
+	rules.CheckProject(project)
 	return project, rules.Findings(project)
 }
 

@@ -20,8 +20,8 @@ const (
 	contentDigits = 16
 )
 
-// Seal returns a file as it is written: with its header and checksum.
-func Seal(file blueprints.File) []byte {
+// seal returns a file as it is written: with its header and checksum.
+func seal(file blueprints.File) []byte {
 	body := file.Body
 	var opening []byte
 	prefix, suffix := "# ", "\n\n"

@@ -63,7 +63,7 @@ func (l *listing) compare(dir *os.Root, file blueprints.File, onDisk fs.FileInfo
 		// The file system may ignore case, and have it under another spelling.
 		onDisk, _ = dir.Lstat(path.Base(file.Path))
 	}
-	change := Change{Path: file.Path, Want: Seal(file), executable: file.Executable, onDisk: onDisk}
+	change := Change{Path: file.Path, Want: seal(file), executable: file.Executable, onDisk: onDisk}
 	if err := change.load(dir); err != nil {
 		return err
 	}

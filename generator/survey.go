@@ -88,7 +88,7 @@ func (f *Folder) list(dir string, wanted []blueprints.File, engine string) (*lis
 		texts := map[string][]byte{}
 		for _, file := range wanted {
 			if path.Ext(file.Path) == ".tf" {
-				texts[path.Base(file.Path)] = Seal(file)
+				texts[path.Base(file.Path)] = seal(file)
 			}
 		}
 		return texts

@@ -17,9 +17,6 @@ import (
 // Settings holds a built-in's own keys until the built-in says what type they have.
 type Settings struct{ layers []*yaml.Node }
 
-// Given reports whether any settings were written.
-func (s Settings) Given() bool { return len(s.layers) > 0 }
-
 // Decode merges the settings, found at path, into a spec struct of type t, and returns a pointer to it.
 func (s Settings) Decode(source *Source, path Path, t reflect.Type) reflect.Value {
 	target := reflect.New(t)

@@ -66,7 +66,7 @@ func (b *builder) release(file *tf.File, c *model.Component, release *model.Rele
 	return file.Resource("helm_release", release.Label,
 		tf.Str("name", release.Name), namespace, source, tf.StrIfSet("description", contents(release)),
 		tf.Gap, tf.Num("timeout", int(c.Spec.Timeout.Seconds())), tf.Num("max_history", releaseHistory),
-		tf.If(release.WaitForJobs, tf.Flag("wait_for_jobs", true)), waiting,
+		waiting,
 		tf.If(len(release.Values) > 0, tf.Gap, notes, tf.Attr("values", tf.List{tf.Call("yamlencode", b.lates.Expr(release.Values))})),
 		tf.DependsOn("", after...))
 }

@@ -82,29 +82,6 @@ func IgnoreChanges(paths ...string) Attribute {
 	return Attr("ignore_changes", list)
 }
 
-// Find returns the value of an attribute, reached through the nested blocks that path names first; or nil.
-func (b Body) Find(path ...string) Expr {
-	for _, item := range b {
-		var found Expr
-		switch item := item.(type) {
-		case Body:
-			found = item.Find(path...)
-		case Attribute:
-			if len(path) == 1 && item.Name == path[0] {
-				found = item.Value
-			}
-		case Block:
-			if len(path) > 1 && item.Type == path[0] {
-				found = item.Body.Find(path[1:]...)
-			}
-		}
-		if found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
 // Body returns an object's attributes for use in a block.
 func (o Object) Body() Body {
 	body := make(Body, len(o))

@@ -13,3 +13,13 @@ func Literal(e Expr) (text string, ok bool) {
 	}
 	return "", false
 }
+
+// Find returns the value of one of a body's own attributes, or nil.
+func (b Body) Find(name string) Expr {
+	for _, item := range b {
+		if attribute, ok := item.(Attribute); ok && attribute.Name == name {
+			return attribute.Value
+		}
+	}
+	return nil
+}

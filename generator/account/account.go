@@ -21,8 +21,8 @@ import (
 // Why Open failed. Its errors wrap one of these, and say what to do.
 var (
 	ErrCredentials  = errors.New("no usable AWS credentials")
-	ErrUnreachable  = errors.New("AWS cannot be reached")
-	ErrAssumeRole   = errors.New("assume_role was refused")
+	errUnreachable  = errors.New("AWS cannot be reached")
+	errAssumeRole   = errors.New("assume_role was refused")
 	ErrWrongAccount = errors.New("wrong AWS account")
 )
 
@@ -57,7 +57,7 @@ func Open(ctx context.Context, env *model.Environment) (Session, error) {
 	if roleARN := roleToAssume(env); roleARN != "" {
 		role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), roleARN, func(o *stscreds.AssumeRoleOptions) { o.RoleSessionName = "eksgen" })
 		cfg.Credentials = aws.NewCredentialsCache(role)
-		refused := fmt.Errorf("%w: the trust policy of %s must let in %s", ErrAssumeRole, roleARN, aws.ToString(caller.Arn))
+		refused := fmt.Errorf("%w: the trust policy of %s must let in %s", errAssumeRole, roleARN, aws.ToString(caller.Arn))
 		if caller, err = sts.NewFromConfig(cfg).GetCallerIdentity(ctx, nil); err != nil {
 			return Session{}, failure(err, refused)
 		}
@@ -100,5 +100,5 @@ func failure(err, refused error) error {
 	if answer, ok := errors.AsType[smithy.APIError](err); ok {
 		return fmt.Errorf("%w (%s: %s)", refused, answer.ErrorCode(), answer.ErrorMessage())
 	}
-	return fmt.Errorf("%w: check the network and any proxy: %w", ErrUnreachable, err)
+	return fmt.Errorf("%w: check the network and any proxy: %w", errUnreachable, err)
 }

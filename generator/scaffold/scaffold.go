@@ -34,8 +34,8 @@ const (
 	exampleZone   = "Z1D633PJN98FT9"
 )
 
-// NoPublicEndpoint is the value of AllowCIDRs that asks for a private cluster.
-const NoPublicEndpoint = "none"
+// noPublicEndpoint is the value of AllowCIDRs that asks for a private cluster.
+const noPublicEndpoint = "none"
 
 // Options is what the user chose. Account, Region, Admin and AllowCIDRs get examples when empty.
 type Options struct {
@@ -106,7 +106,7 @@ func (o Options) withExamples() (filled Options, marks []string) {
 		if address, err := netip.ParseAddr(allowed); err == nil {
 			allowed = netip.PrefixFrom(address, address.BitLen()).String()
 		}
-		if allowed != NoPublicEndpoint {
+		if allowed != noPublicEndpoint {
 			o.AllowCIDRs = append(o.AllowCIDRs, allowed)
 		}
 	}

@@ -15,19 +15,17 @@ const (
 
 // InstanceType is what is known of an EC2 instance type.
 type InstanceType struct {
-	Name             string
-	Known            bool // if not, only Arch and Accelerator are set, read from the name
-	VCPUs            int
-	MemoryMiB        int
-	Arch             string
-	ENIs             int
-	IPv4PerENI       int
-	MaxPods          int // without prefix delegation, and before the node group's cap
-	Accelerator      string
-	AcceleratorModel string
-	Hypervisor       string // nitro, xen or metal
-	Spot             bool
-	FreeTier         bool
+	Name        string
+	Known       bool // if not, only Arch and Accelerator are set, read from the name
+	VCPUs       int
+	MemoryMiB   int
+	Arch        string
+	ENIs        int
+	IPv4PerENI  int
+	MaxPods     int // without prefix delegation, and before the node group's cap
+	Accelerator string
+	Hypervisor  string // nitro, xen or metal
+	Spot        bool
 }
 
 // InstanceTypes returns the known types by name.
@@ -38,8 +36,8 @@ var InstanceTypes = sync.OnceValue(func() map[string]*InstanceType {
 		types[row[0]] = &InstanceType{
 			Name: row[0], Known: true, VCPUs: number(row[1]), MemoryMiB: number(row[2]), Arch: row[3],
 			ENIs: number(row[4]), IPv4PerENI: number(row[5]), MaxPods: number(row[6]),
-			Accelerator: row[7], AcceleratorModel: row[8], Hypervisor: row[9],
-			Spot: row[10] == "true", FreeTier: row[11] == "true",
+			Accelerator: row[7], Hypervisor: row[9],
+			Spot: row[10] == "true",
 		}
 	}
 	return types

@@ -7,11 +7,10 @@ import (
 
 // Region is what is known of an AWS region.
 type Region struct {
-	Name        string
-	Known       bool
-	Partition   string
-	DNSSuffix   string
-	PodIdentity bool // the SDK lists its endpoint; false does not prove its absence
+	Name      string
+	Known     bool
+	Partition string
+	DNSSuffix string
 	// DefaultZones are what a count of zones picks from. Subnet addresses follow
 	// from them, so a region's list may only grow at its end.
 	DefaultZones []string
@@ -24,7 +23,7 @@ var Regions = sync.OnceValue(func() map[string]Region {
 	regions := map[string]Region{}
 	for _, row := range readCSV("regions.csv") {
 		regions[row[0]] = Region{
-			Name: row[0], Known: true, Partition: row[1], DNSSuffix: row[2], PodIdentity: row[3] == "true",
+			Name: row[0], Known: true, Partition: row[1], DNSSuffix: row[2],
 			DefaultZones: strings.Fields(row[4]), SeenZones: strings.Fields(row[5]), RefusedZones: strings.Fields(row[6]),
 		}
 	}

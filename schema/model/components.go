@@ -48,8 +48,7 @@ type Release struct {
 	// Notes give the reasons for values that would puzzle a reader.
 	Notes []string
 	// NoWait is for pods that become Ready only after a later step of the deploy script.
-	NoWait      bool
-	WaitForJobs bool
+	NoWait bool
 	// HoldsData and HoldsCRDs make the plan guard stop its removal.
 	HoldsData, HoldsCRDs bool
 }

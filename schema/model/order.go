@@ -14,7 +14,7 @@ func (e *Environment) orderComponents() {
 			if needed := e.Component(name); needed != nil {
 				c.Needs = append(c.Needs, needed)
 			} else {
-				e.Unknown("component", name, c.Path.To("needs").Item(i), value.Keys(e.Spec.Components))
+				e.rejectUnknown("component", name, c.Path.To("needs").Item(i), value.Keys(e.Spec.Components))
 			}
 		}
 		if c.Builtin != nil {

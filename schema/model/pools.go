@@ -74,7 +74,7 @@ func (p *Pool) Tolerations() []catalog.Toleration {
 func (e *Environment) PoolNamed(name string, at schema.Path) *Pool {
 	pool := find(e.Pools, func(p *Pool) bool { return p.Name == name })
 	if pool == nil && name != "" {
-		e.Unknown("node pool", name, at, value.Keys(e.Spec.NodePools))
+		e.rejectUnknown("node pool", name, at, value.Keys(e.Spec.NodePools))
 	}
 	return pool
 }

@@ -84,7 +84,7 @@ func (e *Environment) expandString(text string, at schema.Path) value.Value {
 		case !known && e.lacksRole(name):
 			e.Source.Reject("unknown-reference", at, fmt.Sprintf("This refers to %s, and that component has no role.", name), "Give it permissions, or identity: pod-identity or irsa.")
 		case !known:
-			e.Unknown("reference", name, at, value.Keys(e.references))
+			e.rejectUnknown("reference", name, at, value.Keys(e.references))
 		default:
 			parts = append(parts, target)
 		}
@@ -98,8 +98,8 @@ func (e *Environment) lacksRole(reference string) bool {
 	return len(keys) == 3 && keys[0] == "components" && keys[2] == "role_arn" && e.Spec.Components[keys[1]] != nil
 }
 
-// Unknown rejects the name of something that the environment does not have.
-func (e *Environment) Unknown(what, name string, at schema.Path, known []string) {
+// rejectUnknown rejects the name of something that the environment does not have.
+func (e *Environment) rejectUnknown(what, name string, at schema.Path, known []string) {
 	sections := map[string]string{"bucket": "buckets", "registry": "registries", "node pool": "node_pools", "component": "components"}
 	if section, ok := sections[what]; ok && !e.Source.Readable(schema.Path{section, name}) {
 		e.Source.Skip(at) // it may well be in what could not be read

@@ -53,7 +53,7 @@ func (e *Environment) resolveStorage() {
 func (e *Environment) BucketNamed(entry string, at schema.Path) *Bucket {
 	bucket := find(e.Buckets, func(b *Bucket) bool { return b.Entry == entry })
 	if bucket == nil {
-		e.Unknown("bucket", entry, at, value.Keys(e.Spec.Buckets))
+		e.rejectUnknown("bucket", entry, at, value.Keys(e.Spec.Buckets))
 	}
 	return bucket
 }
@@ -62,7 +62,7 @@ func (e *Environment) BucketNamed(entry string, at schema.Path) *Bucket {
 func (e *Environment) RegistryNamed(entry string, at schema.Path) *Registry {
 	registry := find(e.Registries, func(r *Registry) bool { return r.Entry == entry })
 	if registry == nil {
-		e.Unknown("registry", entry, at, value.Keys(e.Spec.Registries))
+		e.rejectUnknown("registry", entry, at, value.Keys(e.Spec.Registries))
 	}
 	return registry
 }

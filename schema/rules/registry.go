@@ -36,7 +36,6 @@ func Topics() []Topic {
 		{"Vault, Elastic and applications", loggingRules},
 		{"Pipelines", pipelineRules},
 		{"Generated files", fileRules},
-		{"Upgrades", upgradeRules},
 		{"The AWS account", accountRules},
 	}
 }

@@ -33,7 +33,7 @@ func Check(e *model.Environment, today time.Time) {
 }
 
 // CheckProject applies the rules about the top level, and those that compare environments.
-func CheckProject(p *model.Project, _ time.Time) {
+func CheckProject(p *model.Project) {
 	checkPipelines(p)
 	checkCollisions(p)
 	checkStateBuckets(p)
