@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/Masterminds/semver/v3"
-
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/schema/catalog"
 )
@@ -14,31 +12,12 @@ import (
 // choice is a pin, why it is that one, and anything that the user should check.
 type choice struct{ pin, reason, note string }
 
-// line is a version's major and minor numbers.
-type line struct{ major, minor uint64 }
-
-func lineOf(pin string) (line, bool) {
-	version, err := semver.NewVersion(pin)
-	if err != nil {
-		return line{}, false
-	}
-	return line{version.Major(), version.Minor()}, true
-}
-
 // skips reports whether going from one pin to another passes over a minor version, or to another major.
 func skips(from, to string) bool {
-	a, _ := lineOf(from)
-	b, _ := lineOf(to)
-	return b.major != a.major || b.minor > a.minor+1
+	a, _ := catalog.LineOf(from)
+	b, _ := catalog.LineOf(to)
+	return b.Major != a.Major || b.Minor > a.Minor+1
 }
-
-func sameLine(a, b string) bool {
-	first, _ := lineOf(a)
-	second, _ := lineOf(b)
-	return first == second
-}
-
-func below(a, b string) bool { return catalog.CompareVersions(a, b) < 0 }
 
 // shelf is the builds of an add-on, seen from one Kubernetes version.
 type shelf struct {
@@ -53,7 +32,7 @@ func (s shelf) facts() *catalog.Addon { return cmp.Or(catalog.Addons()[s.addon],
 
 // sound says that a build has no known fault and, for kube-proxy, matches the control plane.
 func (s shelf) sound(pin string) bool {
-	return s.facts().KnownBad[pin] == "" && (s.addon != catalog.KubeProxy || sameLine(pin, s.version.String()))
+	return s.facts().KnownBad[pin] == "" && (s.addon != catalog.KubeProxy || catalog.SameLine(pin, s.version.String()))
 }
 
 // offered lists the sound builds that run on the version, newest first.
@@ -81,22 +60,22 @@ func (s shelf) fresh() (choice, bool) {
 // next chooses what follows current: a pin that another environment has proven,
 // else the recommended one, else the smallest step that runs on the version.
 func (s shelf) next(current string, proven choice) (choice, error) {
-	if _, ok := lineOf(current); !ok {
+	if _, ok := catalog.LineOf(current); !ok {
 		return choice{pin: current}, nil // validation reports it
 	}
 	stepwise := s.facts().OneMinorAtATime
-	reachable := func(pin string) bool { return !below(pin, current) && (!stepwise || !skips(current, pin)) }
+	reachable := func(pin string) bool { return !catalog.Older(pin, current) && (!stepwise || !skips(current, pin)) }
 	offered := s.offered()
 	steps := slices.DeleteFunc(slices.Clone(offered), func(pin string) bool { return !reachable(pin) })
 	usual, hasUsual := s.builds.Recommended(s.version)
 	_, known := s.builds.Find(current)
-	lagging := hasUsual && below(current, usual.Version)
+	lagging := hasUsual && catalog.Older(current, usual.Version)
 	switch {
 	case proven.pin != "" && reachable(proven.pin) && s.sound(proven.pin) && (!s.complete || slices.Contains(offered, proven.pin)):
 		return proven, nil
 	case hasUsual && slices.Contains(steps, usual.Version):
 		return s.step(current, usual.Version, "recommended"), nil
-	case lagging && stepwise && len(steps) > 0 && !sameLine(steps[0], usual.Version):
+	case lagging && stepwise && len(steps) > 0 && !catalog.SameLine(steps[0], usual.Version):
 		note := fmt.Sprintf("%s moves one minor version at a time, so it stops at %s. %s is recommended: move on to it a minor at a time, deploying each.", s.addon, steps[0], usual.Version)
 		return choice{steps[0], "one minor at a time", note}, nil
 	case slices.Contains(steps, current):
@@ -105,7 +84,7 @@ func (s shelf) next(current string, proven choice) (choice, error) {
 		return choice{pin: current, note: fmt.Sprintf("%s stays at %s, which the catalog does not know. --online or eksgen doctor checks it against %s.", s.addon, current, s.version)}, nil
 	case len(steps) > 0:
 		lowest := steps[len(steps)-1]
-		newestOfIt := steps[slices.IndexFunc(steps, func(pin string) bool { return sameLine(pin, lowest) })]
+		newestOfIt := steps[slices.IndexFunc(steps, func(pin string) bool { return catalog.SameLine(pin, lowest) })]
 		return s.step(current, newestOfIt, "nearest offered"), nil
 	}
 	return s.stuck(current, offered)
@@ -113,8 +92,8 @@ func (s shelf) next(current string, proven choice) (choice, error) {
 
 func (s shelf) step(from, to, reason string) choice {
 	chosen := choice{pin: to, reason: reason}
-	a, _ := lineOf(from)
-	if b, _ := lineOf(to); a.major != b.major {
+	a, _ := catalog.LineOf(from)
+	if b, _ := catalog.LineOf(to); a.Major != b.Major {
 		chosen.note = fmt.Sprintf("%s moves to another major version, from %s to %s: read its release notes first.", s.addon, from, to)
 	}
 	return chosen
@@ -123,7 +102,7 @@ func (s shelf) step(from, to, reason string) choice {
 // stuck is for a pin that does not run on the version, with no build in reach that does.
 func (s shelf) stuck(current string, offered []string) (choice, error) {
 	switch {
-	case len(offered) > 0 && below(current, offered[len(offered)-1]):
+	case len(offered) > 0 && catalog.Older(current, offered[len(offered)-1]):
 		return choice{}, generator.Refuse("%s %s does not run on Kubernetes %s, and it moves one minor version at a time; bring it up to %s first, deploying each minor", s.addon, current, s.version, offered[len(offered)-1])
 	case !s.complete && s.addon != catalog.KubeProxy:
 		return choice{pin: current, note: fmt.Sprintf("%s stays at %s: the catalog lists neither it nor a newer build for %s. --online asks AWS.", s.addon, current, s.version)}, nil

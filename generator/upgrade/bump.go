@@ -94,7 +94,7 @@ func (b *bump) selectEnvironments() error {
 
 // pinsLag reports whether the version was raised by hand, and pins were left behind.
 func pinsLag(e *model.Environment) bool {
-	if proxy := addons.pinIn(e, catalog.KubeProxy); below(proxy, e.Kubernetes.String()) && !sameLine(proxy, e.Kubernetes.String()) {
+	if proxy := addons.pinIn(e, catalog.KubeProxy); catalog.Older(proxy, e.Kubernetes.String()) && !catalog.SameLine(proxy, e.Kubernetes.String()) {
 		return true
 	}
 	return breaks(e, "addon-incompatible", "chart-incompatible")

@@ -96,7 +96,7 @@ func TestEveryKnownBuildMovesSoundly(t *testing.T) {
 					continue
 				}
 				next, _ := builds.Find(got.pin)
-				if below(got.pin, build.Version) || !next.RunsOn(from+1) && got.note == "" || !target.sound(got.pin) || target.facts().OneMinorAtATime && skips(build.Version, got.pin) {
+				if catalog.Older(got.pin, build.Version) || !next.RunsOn(from+1) && got.note == "" || !target.sound(got.pin) || target.facts().OneMinorAtATime && skips(build.Version, got.pin) {
 					t.Errorf("%s %s goes to %+v on %s", addon, build.Version, got, from+1)
 				}
 			}

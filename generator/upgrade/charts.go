@@ -21,21 +21,16 @@ func chartOf(name string, version catalog.Minor) chart {
 // ChartPin is the version that a built-in starts with on a Kubernetes version.
 func ChartPin(name string, version catalog.Minor) string { return chartOf(name, version).fresh().pin }
 
-// belowMinimum takes the catalog's last minimum for later versions too, as it only rises.
-func (c chart) belowMinimum(pin string) bool {
-	return below(pin, c.MinimumByKubernetes[min(c.version, catalog.Kubernetes().Newest())])
-}
-
 // covers reports whether upstream, or a check of the built-in's values, speaks for the release on this version.
 func (c chart) covers(release catalog.ChartVersion) bool {
 	vouched := release.Rendered || release.Min != 0 || release.Max != 0
-	return vouched && release.Min <= c.version && (release.Max == 0 || c.version <= release.Max) && !c.belowMinimum(release.Version)
+	return vouched && release.Fits(c.version) && !c.belowMinimum(release.Version)
 }
 
 // outgrown reports whether a pin is known to be too old. What a later release does not reach, it does not either.
 func (c chart) outgrown(pin string) bool {
 	return c.belowMinimum(pin) || slices.ContainsFunc(c.Versions, func(release catalog.ChartVersion) bool {
-		return release.Max != 0 && release.Max < c.version && (below(pin, release.Version) || sameLine(pin, release.Version))
+		return release.Max != 0 && release.Max < c.version && (catalog.Older(pin, release.Version) || catalog.SameLine(pin, release.Version))
 	})
 }
 
@@ -55,14 +50,14 @@ func (c chart) fresh() choice {
 
 // next moves a chart only when it has to, and then as little as it can: charts change their values between releases.
 func (c chart) next(current string, proven choice) choice {
-	if proven.pin != "" && !below(proven.pin, current) && !c.belowMinimum(proven.pin) {
+	if proven.pin != "" && !catalog.Older(proven.pin, current) && !c.belowMinimum(proven.pin) {
 		return proven
 	}
 	if !c.outgrown(current) {
 		return choice{pin: current}
 	}
 	for _, release := range slices.Backward(c.Versions) {
-		if !below(current, release.Version) || !c.covers(release) {
+		if !catalog.Older(current, release.Version) || !c.covers(release) {
 			continue
 		}
 		chosen := choice{pin: release.Version, reason: "supports " + c.version.String()}
@@ -77,3 +72,5 @@ func (c chart) next(current string, proven choice) choice {
 	}
 	return choice{pin: current, note: fmt.Sprintf("%s stays at %s: the catalog knows no release that upstream supports on %s.", c.name, current, c.version)}
 }
+
+func (c chart) belowMinimum(pin string) bool { return catalog.Older(pin, c.Minimum(c.version)) }

@@ -13,7 +13,7 @@ import (
 func (b *bump) nextImage(e *model.Environment, pool *model.Pool) (choice, error) {
 	current := pool.Spec.AMI
 	if given := b.Images[pool.Name]; given != "" {
-		if below(given, current) {
+		if catalog.Older(given, current) {
 			return choice{}, generator.Refuse("--ami %s=%s is older than %s, and bump never lowers a pin", pool.Name, given, current)
 		}
 		return choice{pin: given, reason: "from --ami"}, nil
@@ -27,7 +27,7 @@ func (b *bump) nextImage(e *model.Environment, pool *model.Pool) (choice, error)
 		return ""
 	})
 	switch {
-	case proven.pin != "" && !below(proven.pin, current):
+	case proven.pin != "" && !catalog.Older(proven.pin, current):
 		return proven, nil
 	case pool.Karpenter || pool.Bottlerocket():
 		// These releases are named without a Kubernetes version, and each is built for several.

@@ -106,7 +106,7 @@ func (b *bump) sharedPin(p *pin, old string) string {
 	}
 	if len(p.users) > 0 && (b.staged() || slices.Equal(p.path, kubernetes)) {
 		lowest := slices.MinFunc(p.users, func(a, b user) int { return catalog.CompareVersions(a.next, b.next) }).next
-		if below(old, lowest) {
+		if catalog.Older(old, lowest) {
 			return lowest
 		}
 	}

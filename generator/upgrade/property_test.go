@@ -252,7 +252,7 @@ func checkEdit(t *testing.T, before string, outcome *Outcome, err error) string 
 	}
 	after, want := string(outcome.Spec), meaning(t, before)
 	for _, move := range outcome.Moves {
-		if below(move.To, move.From) {
+		if catalog.Older(move.To, move.From) {
 			t.Errorf("%s was lowered", move.Subject)
 		}
 		at := "components." + move.Subject + ".version"

@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"github.com/Masterminds/semver/v3"
-
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
 	"github.com/eksgen/eksgen/schema/value"
@@ -21,7 +19,7 @@ func karpenter() *model.Builtin {
 }
 
 func expandKarpenter(e *model.Environment, c *model.Component) {
-	if olderThan(c, 1, 0) {
+	if catalog.Older(c.Spec.Version, "1.0.0") {
 		e.Source.Error("chart-incompatible", c.Path.To("version"), "eksgen writes Karpenter's v1 objects, which need 1.0 or later.", "Use a newer version.")
 	}
 	// Helm never upgrades the CRDs in the main chart, but skips those that exist.
@@ -81,12 +79,6 @@ func managedNodesFor(e *model.Environment, c *model.Component) (nodes int) {
 		}
 	}
 	return nodes
-}
-
-// olderThan reports whether a component's version is certainly below major.minor.
-func olderThan(c *model.Component, major, minor uint64) bool {
-	version, err := semver.NewVersion(c.Spec.Version)
-	return err == nil && version.LessThan(semver.New(major, minor, 0, "", ""))
 }
 
 // cniHas reports whether the spec turns on a switch in the CNI's env.

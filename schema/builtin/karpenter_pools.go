@@ -81,7 +81,7 @@ func nodeLimits(e *model.Environment, c *model.Component, pool *model.Pool, user
 	largest := 0
 	for _, instanceType := range pool.Types {
 		if !instanceType.Known {
-			if olderThan(c, 1, 11) && users.Get("limits.cpu") == nil {
+			if catalog.Older(c.Spec.Version, "1.11.0") && users.Get("limits.cpu") == nil {
 				e.Source.Warn("unused-max", pool.Path.To("max"), "Karpenter counts nodes against a limit only from 1.11, so nothing bounds this pool.",
 					"Use a newer Karpenter, or set karpenter.node_pool.limits.cpu.")
 			}

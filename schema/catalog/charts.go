@@ -26,3 +26,13 @@ type ChartVersion struct {
 
 // Charts returns the charts by built-in name.
 var Charts = sync.OnceValue(func() map[string]Chart { return readJSON[map[string]Chart]("charts.json") })
+
+// Minimum is the oldest chart that runs on a version, if upstream gives one. It only rises, so the last one holds for later versions too.
+func (c Chart) Minimum(version Minor) string {
+	return c.MinimumByKubernetes[min(version, Kubernetes().Newest())]
+}
+
+// Fits reports whether a Kubernetes version is within the release's bounds.
+func (v ChartVersion) Fits(version Minor) bool {
+	return v.Min <= version && (v.Max == 0 || version <= v.Max)
+}

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"golang.org/x/mod/semver"
 )
 
 // Minor is a Kubernetes version as EKS names it: 32 stands for 1.32.
@@ -38,7 +36,7 @@ func (m *Minor) UnmarshalText(text []byte) (err error) {
 
 // Advise says what to write in place of a refused version.
 func (Minor) Advise(refused string) string {
-	if meant, err := ParseMinor(strings.TrimPrefix(semver.MajorMinor("v"+strings.TrimPrefix(refused, "v")), "v")); err == nil {
+	if meant, err := MinorOf(refused); err == nil {
 		return "Write " + meant.String() + "."
 	}
 	return "Write a version from " + Kubernetes().Oldest().String() + " to " + Kubernetes().Newest().String() + "."

@@ -26,7 +26,7 @@ func checkAddons(e *model.Environment) {
 		if len(a.Spec.Config) > 0 && a.Known != nil && isAddonBuild(a.Spec.Version) {
 			if known := catalog.AddonConfigs()[a.Name]; known != nil {
 				release, _, _ := strings.Cut(a.Spec.Version, "-")
-				configCheck{e, a, release, !older(known.Newest, release)}.check(a.Path.To("config"), a.Spec.Config, &known.ConfigKey)
+				configCheck{e, a, release, !catalog.Older(known.Newest, release)}.check(a.Path.To("config"), a.Spec.Config, &known.ConfigKey)
 			}
 		}
 	}
@@ -96,7 +96,7 @@ func (c configCheck) check(at schema.Path, setting value.Value, known *catalog.C
 		c.refuse(at, fmt.Sprintf("has the type %s, and the add-on's schema wants %s", got, strings.Join(known.Types, " or ")), hint)
 		return
 	}
-	if known.First != "" && older(c.release, known.First) {
+	if known.First != "" && catalog.Older(c.release, known.First) {
 		c.env.Source.Warn("unknown-addon-config", at, fmt.Sprintf("%s first appears in %s %s. If %s lacks it, CreateAddon fails.", at, c.addon.Name, known.First, c.addon.Spec.Version), c.fix())
 		return
 	}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
@@ -27,11 +25,6 @@ var (
 	isAddonBuild   = pattern(`v\d+\.\d+\.\d+-eksbuild\.\d+`)
 	isVersionRange = pattern(`(?i)\D+|v?\d+(?:\.\d+)?|v?[\d.]*[x*][.x*]*|.*[<>=~^*|,].*|.* - .*`)
 )
-
-// canonical spells a version as the semver package wants it.
-func canonical(version string) string { return "v" + strings.TrimPrefix(version, "v") }
-
-func older(version, than string) bool { return semver.Compare(canonical(version), canonical(than)) < 0 }
 
 func checkVersions(e *model.Environment, today time.Time) {
 	checkProvider(e, "aws", e.Spec.Providers.AWS)
@@ -71,12 +64,12 @@ func checkProvider(e *model.Environment, name, version string) {
 	if version == "" || !checkPinned(e, at, version) {
 		return
 	}
-	switch major := semver.Major(canonical(usual)); {
+	switch major, _, _ := strings.Cut(usual, "."); {
 	case strings.HasPrefix(version, "v"):
 		invalid(e.Source, at, version, "a provider's version has no v", "Write "+version[1:]+".")
-	case semver.Major(canonical(version)) != major:
-		e.Source.Error("unsupported-version", at, fmt.Sprintf("The output is written for major version %s of the %s provider, and %s has another syntax or other resources.", major[1:], name, version), "Use a release such as "+usual+".")
-	case name == "aws" && older(version, firstFitAWSProvider):
+	case !strings.HasPrefix(version, major+"."):
+		e.Source.Error("unsupported-version", at, fmt.Sprintf("The output is written for major version %s of the %s provider, and %s has another syntax or other resources.", major, name, version), "Use a release such as "+usual+".")
+	case name == "aws" && catalog.Older(version, firstFitAWSProvider):
 		e.Source.Warn("untested-version", at, fmt.Sprintf("The aws provider %s may lack arguments that the output uses, and plans a change to the encryption of new buckets on every run.", version), "Use a release such as "+usual+".")
 	}
 }
@@ -151,7 +144,7 @@ func checkBuild(e *model.Environment, a *model.Addon) {
 // incompatibility says why a build is certain to be refused on a Kubernetes version, or nothing.
 func incompatibility(addon, version string, build catalog.Build, cluster catalog.Minor) string {
 	if addon == catalog.KubeProxy {
-		own, err := catalog.ParseMinor(strings.TrimPrefix(semver.MajorMinor(version), "v"))
+		own, err := catalog.MinorOf(version)
 		switch {
 		case err == nil && own > cluster:
 			return fmt.Sprintf("is newer than the control plane, %s", cluster)
@@ -160,7 +153,7 @@ func incompatibility(addon, version string, build catalog.Build, cluster catalog
 		}
 	}
 	if builds := catalog.AddonBuilds()[addon]; build.Version == "" && len(builds) > 0 && cluster >= catalog.Kubernetes().Oldest() &&
-		!slices.ContainsFunc(builds, func(known catalog.Build) bool { return !older(version, known.Version) }) {
+		!slices.ContainsFunc(builds, func(known catalog.Build) bool { return !catalog.Older(version, known.Version) }) {
 		return fmt.Sprintf("is older than every build that AWS offers for Kubernetes %s", cluster)
 	}
 	if len(build.Offered) == 0 || build.RunsOn(cluster) {
@@ -185,14 +178,13 @@ func checkChartRange(e *model.Environment, c *model.Component) {
 	if len(chart.Versions) == 0 {
 		return
 	}
-	fits := func(v catalog.ChartVersion) bool { return cluster >= v.Min && (v.Max == 0 || cluster <= v.Max) }
+	fits := func(v catalog.ChartVersion) bool { return v.Fits(cluster) }
 	fix := fmt.Sprintf("Look upstream for a release that lists Kubernetes %s.", cluster)
 	if i := slices.IndexFunc(chart.Versions, fits); i >= 0 {
 		fix = fmt.Sprintf("For Kubernetes %s, pin %s.", cluster, chart.Versions[i].Version)
 	}
 	blamed := e.Source.Blame(at, schema.Path{"kubernetes"})
-	// A minimum only rises, so the catalog's last one holds for later versions too.
-	if minimum := chart.MinimumByKubernetes[min(cluster, catalog.Kubernetes().Newest())]; minimum != "" && older(version, minimum) {
+	if minimum := chart.Minimum(cluster); catalog.Older(version, minimum) {
 		e.Source.Error("chart-incompatible", blamed, fmt.Sprintf("Kubernetes %s needs %s %s or later; %s would crash on it.", cluster, c.Name, minimum, version), fix)
 		return
 	}
@@ -210,13 +202,11 @@ func checkChartRange(e *model.Environment, c *model.Component) {
 }
 
 // nearestRelease finds the version, or else another patch of its minor, as upstreams state ranges by minor.
-func nearestRelease(releases []catalog.ChartVersion, version string) (catalog.ChartVersion, bool) {
-	for _, part := range []func(string) string{semver.Canonical, semver.MajorMinor} {
-		for _, release := range releases {
-			if part(canonical(release.Version)) == part(canonical(version)) {
-				return release, true
-			}
+func nearestRelease(releases []catalog.ChartVersion, version string) (nearest catalog.ChartVersion, found bool) {
+	for _, release := range releases {
+		if catalog.SameLine(release.Version, version) && (!found || catalog.CompareVersions(release.Version, version) == 0) {
+			nearest, found = release, true
 		}
 	}
-	return catalog.ChartVersion{}, false
+	return nearest, found
 }
