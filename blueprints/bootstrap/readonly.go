@@ -44,7 +44,7 @@ func readOnly(env *model.Environment, roots ...model.Root) []model.Statement {
 		model.Allow("ReadState", "s3:GetObject").On(states...),
 	}
 	if table := env.State.LockTable; table != "" {
-		arn := "arn:" + env.Region.Partition + ":dynamodb:" + env.State.Region + ":" + env.Account + ":table/" + table
+		arn := env.ARNIn("dynamodb", env.State.Region, env.Account, "table/"+table)
 		statements = append(statements, model.Allow("ReadStateChecksum", "dynamodb:GetItem").On(arn))
 	}
 	return statements
@@ -54,7 +54,7 @@ func readOnly(env *model.Environment, roots ...model.Root) []model.Statement {
 func pullCharts(env *model.Environment) []model.Statement {
 	var repositories []string
 	for _, registry := range env.ChartRegistries() {
-		repositories = append(repositories, "arn:"+env.Region.Partition+":ecr:"+registry.Region+":"+registry.Account+":repository/*")
+		repositories = append(repositories, env.ARNIn("ecr", registry.Region, registry.Account, "repository/*"))
 	}
 	if repositories == nil {
 		return nil

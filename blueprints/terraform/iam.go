@@ -1,10 +1,6 @@
 package terraform
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"strings"
-
 	"github.com/eksgen/eksgen/blueprints/tf"
 	"github.com/eksgen/eksgen/schema/model"
 )
@@ -48,19 +44,8 @@ func (i IAM) Grant(role *tf.Handle, policies []string, statements []model.Statem
 func (i IAM) Attach(kind string, principal *tf.Handle, policies []string) []*tf.Handle {
 	attachments := make([]*tf.Handle, len(policies))
 	for n, arn := range policies {
-		attachments[n] = i.File.Resource("aws_iam_"+kind+"_policy_attachment", principal.Label+"_"+policyLabel(arn),
+		attachments[n] = i.File.Resource("aws_iam_"+kind+"_policy_attachment", principal.Label+"_"+model.PolicyLabel(arn),
 			tf.Attr(kind, principal.Attr("name")), tf.Str("policy_arn", arn))
 	}
 	return attachments
-}
-
-// policyLabel follows from the ARN alone, so that reordering a list detaches
-// nothing. A customer's policy may share its name with any other, hence the hash.
-func policyLabel(arn string) string {
-	label := model.Label(arn[strings.LastIndex(arn, "/")+1:])
-	if strings.Contains(arn, ":iam::aws:policy/") {
-		return label
-	}
-	sum := sha256.Sum256([]byte(arn))
-	return label + "_" + hex.EncodeToString(sum[:3])
 }

@@ -86,10 +86,8 @@ func Spec(o Options) (text []byte, examples []Line, err error) {
 // withExamples fills in what is missing, and returns the texts by which the examples can be found.
 func (o Options) withExamples() (filled Options, marks []string) {
 	marks = []string{model.ExampleAccount, ExampleCIDR, exampleDomain, exampleZone}
-	if fields := strings.Split(o.Admin, ":"); o.Account == "" && len(fields) > 5 {
-		o.Account = fields[4]
-	}
-	o.Account = cmp.Or(o.Account, model.ExampleAccount)
+	admin, _ := model.ParseARN(o.Admin)
+	o.Account = cmp.Or(o.Account, admin.Account, model.ExampleAccount)
 	if o.Region == "" {
 		o.Region = ExampleRegion
 		marks = append(marks, "region: ")

@@ -98,7 +98,7 @@ func loadBalancerStatements(e *model.Environment) []model.Statement {
 
 	// The nodes' group carries no tag of the controller's, so the VPC is the bound. A shared VPC is another account's.
 	openNodes := model.Allow("OpenNodePorts", "ec2:AuthorizeSecurityGroupIngress", "ec2:RevokeSecurityGroupIngress").On("*")
-	openNodes["Condition"] = dict{"ArnLike": dict{"ec2:Vpc": value.Join(text(regionalARN(e, "ec2", "*", "vpc/")), e.Network.ID())}}
+	openNodes["Condition"] = dict{"ArnLike": dict{"ec2:Vpc": value.Join(text(e.ARNIn("ec2", e.Region.Name, "*", "vpc/")), e.Network.ID())}}
 
 	statements := []model.Statement{
 		model.Allow("CreateServiceLinkedRole", "iam:CreateServiceLinkedRole").On("*").When("StringEquals", "iam:AWSServiceName", service+".amazonaws.com"),

@@ -91,7 +91,7 @@ func cniHas(e *model.Environment, name string) bool {
 func karpenterStatements(e *model.Environment) []model.Statement {
 	ec2 := func(kinds ...string) (arns []string) {
 		for _, kind := range kinds {
-			arns = append(arns, regionalARN(e, "ec2", "*", kind+"/*"))
+			arns = append(arns, e.ARNIn("ec2", e.Region.Name, "*", kind+"/*"))
 		}
 		return arns
 	}
@@ -103,7 +103,7 @@ func karpenterStatements(e *model.Environment) []model.Statement {
 	made := ec2("fleet", "instance", "launch-template", "network-interface", "spot-instances-request", "volume")
 	statements := []model.Statement{
 		model.Allow("LaunchFrom", launch...).On(append(ec2("capacity-reservation", "placement-group", "security-group", "subnet"),
-			regionalARN(e, "ec2", "", "image/*"), regionalARN(e, "ec2", "", "snapshot/*"))...),
+			e.ARNIn("ec2", e.Region.Name, "", "image/*"), e.ARNIn("ec2", e.Region.Name, "", "snapshot/*"))...),
 		owned(carried, model.Allow("LaunchFromOwnTemplates", launch...).On(ec2("launch-template")...)),
 		owned(requested, model.Allow("CreateTagged", "ec2:CreateFleet", "ec2:CreateLaunchTemplate", "ec2:RunInstances").On(made...)).
 			When("StringEquals", requested+clusterTag, e.Cluster.Name),
@@ -116,7 +116,7 @@ func karpenterStatements(e *model.Environment) []model.Statement {
 			"DescribeCapacityReservations", "DescribeImages", "DescribeInstanceStatus", "DescribeInstanceTypeOfferings", "DescribeInstanceTypes", "DescribeInstances",
 			"DescribeLaunchTemplates", "DescribePlacementGroups", "DescribeSecurityGroups", "DescribeSpotPriceHistory", "DescribeSubnets")...).On("*").
 			When("StringEquals", "aws:RequestedRegion", e.Region.Name),
-		model.Allow("FindImages", "ssm:GetParameter").On(regionalARN(e, "ssm", "", "parameter/aws/service/*")),
+		model.Allow("FindImages", "ssm:GetParameter").On(e.ARNIn("ssm", e.Region.Name, "", "parameter/aws/service/*")),
 		model.Allow("ReadPrices", "pricing:GetProducts").On("*"),
 		// It looks for profiles of its own making before it lets an EC2NodeClass go.
 		model.Allow("ListProfiles", "iam:ListInstanceProfiles").On("*"),

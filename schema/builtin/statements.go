@@ -11,11 +11,6 @@ func actions(service string, names ...string) []string {
 	return spelled
 }
 
-// regionalARN names a resource of the environment's region in an account, which may be "*" or empty.
-func regionalARN(e *model.Environment, service, account, resource string) string {
-	return "arn:" + e.Region.Partition + ":" + service + ":" + e.Region.Name + ":" + account + ":" + resource
-}
-
 // The condition keys that bound a change to a hosted zone.
 const (
 	changedRecordNames = "route53:ChangeResourceRecordSetsNormalizedRecordNames"

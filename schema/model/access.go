@@ -2,8 +2,6 @@ package model
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -49,7 +47,7 @@ func (e *Environment) resolveAccess() {
 	for _, entry := range e.Access {
 		entry.Label = e.principalLabel(entry.Principal)
 		if policy := accessPolicies[entry.Role]; policy != "" {
-			entry.PolicyARN = "arn:" + e.Region.Partition + ":eks::aws:cluster-access-policy/" + policy
+			entry.PolicyARN = e.ARNIn("eks", "", "aws", "cluster-access-policy/"+policy)
 		}
 	}
 	slices.SortStableFunc(e.Access, func(a, b *Access) int { return cmp.Compare(a.Label, b.Label) })
@@ -68,19 +66,16 @@ func (e *Environment) admit(name, principal, role string, at schema.Path) {
 // principalLabel is kind_name, with the account if it is another. Users cannot
 // rename a principal to dodge a clash, so two different ones never share a label.
 func (e *Environment) principalLabel(arn string) string {
-	fields := strings.SplitN(arn, ":", 6)
-	if len(fields) < 6 {
+	principal, ok := ParseARN(arn)
+	if !ok {
 		return Label(arn)
 	}
-	account, resource := fields[4], fields[5]
-	label, _, _ := strings.Cut(resource, "/")
-	if account != e.Account {
-		label = "account_" + account + "_" + label
+	label, name := principal.Kind(), principal.Name()
+	if principal.Account != e.Account {
+		label = "account_" + principal.Account + "_" + label
 	}
-	name := resource[strings.LastIndex(resource, "/")+1:]
 	if strings.ContainsFunc(name, func(r rune) bool { return !isWordCharacter(r) && r != '-' }) {
-		sum := sha256.Sum256([]byte(name))
-		return Label(label + "_" + name + "_" + hex.EncodeToString(sum[:3]))
+		return Label(label + "_" + name + "_" + shortHash(name))
 	}
 	return Label(label) + "_" + name
 }

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 )
@@ -19,28 +21,23 @@ func Label(name string) string {
 	return label
 }
 
+// PolicyLabel follows from the ARN alone, so that reordering a list detaches
+// nothing. A customer's policy may share its name with any other, hence the hash.
+func PolicyLabel(arn string) string {
+	policy, _ := ParseARN(arn)
+	if policy.Account == "aws" {
+		return Label(policy.Name())
+	}
+	return Label(policy.Name()) + "_" + shortHash(arn)
+}
+
+func shortHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:3])
+}
+
 func isWordCharacter(r rune) bool {
 	return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '_'
-}
-
-// ARN names a resource in the environment's region and account.
-func (e *Environment) ARN(service, resource string) string {
-	return "arn:" + e.Region.Partition + ":" + service + ":" + e.Region.Name + ":" + e.Account + ":" + resource
-}
-
-// GlobalARN names a resource whose ARN has neither region nor account, as in S3 and Route 53.
-func (e *Environment) GlobalARN(service, resource string) string {
-	return "arn:" + e.Region.Partition + ":" + service + ":::" + resource
-}
-
-// IAMARN names an IAM resource of the account.
-func (e *Environment) IAMARN(resource string) string {
-	return "arn:" + e.Region.Partition + ":iam::" + e.Account + ":" + resource
-}
-
-// ManagedPolicy is the ARN of one of AWS's own policies.
-func (e *Environment) ManagedPolicy(name string) string {
-	return "arn:" + e.Region.Partition + ":iam::aws:policy/" + name
 }
 
 // Role is an IAM role that eksgen makes.

@@ -29,10 +29,10 @@ func checkAccess(e *model.Environment) {
 		if !checkPrincipal(e, entry) {
 			continue
 		}
-		principal, _ := parseARN(entry.Principal)
-		key := [3]string{principal.account, principal.kind(), strings.ToLower(principal.name())}
+		principal, _ := model.ParseARN(entry.Principal)
+		key := [3]string{principal.Account, principal.Kind(), strings.ToLower(principal.Name())}
 		if first := holders[key]; first != nil {
-			e.Source.Error("duplicate-principal", e.Source.Blame(entry.Path, first.Path), fmt.Sprintf("%s and %s name the same %s, and EKS allows one access entry for each. The second would fail, after the control plane is built.", first.Path, entry.Path, principal.kind()), "Merge them into one entry, spelled as IAM spells it.")
+			e.Source.Error("duplicate-principal", e.Source.Blame(entry.Path, first.Path), fmt.Sprintf("%s and %s name the same %s, and EKS allows one access entry for each. The second would fail, after the control plane is built.", first.Path, entry.Path, principal.Kind()), "Merge them into one entry, spelled as IAM spells it.")
 		}
 		holders[key] = entry
 	}
@@ -48,16 +48,16 @@ func checkAccess(e *model.Environment) {
 
 // checkPrincipal reports a principal that EKS would refuse, and returns whether it is sound.
 func checkPrincipal(e *model.Environment, entry *model.Access) bool {
-	principal, _ := parseARN(entry.Principal)
+	principal, _ := model.ParseARN(entry.Principal)
 	fault := iamFault(e, entry.Principal, "role", "user")
 	fix := "Use the ARN that aws iam get-role prints, with its path: " + e.IAMARN("role/NAME") + "."
 	switch {
-	case principal.service == "iam" && principal.resource == "root" && isAccountID(principal.account):
+	case principal.Service == "iam" && principal.Resource == "root" && isAccountID(principal.Account):
 		fault = partitionFault(e, principal)
 	case fault != "":
-	case strings.HasPrefix(principal.resource, "role/aws-service-role/"):
+	case strings.HasPrefix(principal.Resource, "role/aws-service-role/"):
 		fault = "it is a service-linked role"
-	case strings.HasPrefix(principal.resource, "role/AWSReservedSSO_"):
+	case strings.HasPrefix(principal.Resource, "role/AWSReservedSSO_"):
 		fault = "an SSO role without its path names no role"
 		fix = "Keep role/aws-reserved/sso.amazonaws.com/ and any region after it, as aws iam get-role prints them."
 	}
@@ -65,7 +65,7 @@ func checkPrincipal(e *model.Environment, entry *model.Access) bool {
 		e.Source.Error("invalid-principal", entry.Path, fmt.Sprintf("%q cannot have an access entry: %s. EKS would refuse it, after the control plane is built.", entry.Principal, fault), fix)
 		return false
 	}
-	if principal.account == model.ExampleAccount && entry.Path[0] == "access" {
+	if principal.Account == model.ExampleAccount && entry.Path[0] == "access" {
 		e.Source.Warn("example-value", entry.Path, entry.Principal+" is in the example account of AWS's documentation, and EKS refuses a principal that does not exist.", "Put in the role or user that will run the deploy script.")
 	}
 	return true
@@ -108,8 +108,8 @@ func checkAdmins(e *model.Environment) {
 		return
 	}
 	mayBeLocal := func(a *model.Access) bool {
-		principal, _ := parseARN(a.Principal)
-		return principal.account == e.Account || principal.account == model.ExampleAccount || !isAccountID(principal.account)
+		principal, _ := model.ParseARN(a.Principal)
+		return principal.Account == e.Account || principal.Account == model.ExampleAccount || !isAccountID(principal.Account)
 	}
 	if !slices.ContainsFunc(admins, mayBeLocal) && e.Account != model.ExampleAccount && readable(e, "account") {
 		e.Source.Warn("doubtful-access", e.Source.Blame(admins[0].Path, schema.Path{"account"}), fmt.Sprintf("No cluster admin is in account %s, whose credentials the deploy script needs, so it would refuse every caller.", e.Account), "Add an admin from this account, or set assume_role; an ARN may hold ${eksgen:account}.")

@@ -144,12 +144,12 @@ func checkClusterARNs(e *model.Environment) {
 	if key == "" {
 		return
 	}
-	parsed, _ := parseARN(key)
+	parsed, _ := model.ParseARN(key)
 	fault := partitionFault(e, parsed)
 	switch {
-	case parsed.service != "kms" || !isAccountID(parsed.account) || !isKMSKey(parsed.resource):
+	case parsed.Service != "kms" || !isAccountID(parsed.Account) || !isKMSKey(parsed.Resource):
 		fault = "it is not the ARN of a KMS key"
-	case parsed.region != e.Region.Name && readable(e, "region"):
+	case parsed.Region != e.Region.Name && readable(e, "region"):
 		fault = "CreateCluster takes only a key in the cluster's own region, " + e.Region.Name
 	}
 	if fault != "" {
