@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/eksgen/eksgen/blueprints"
+	"github.com/eksgen/eksgen/blueprints/terraform"
 	"github.com/eksgen/eksgen/schema"
 )
 
@@ -76,7 +77,7 @@ func TestClassify(t *testing.T) {
 func TestAConflictedBackendFileMovesOnlyIfNeitherSideAgrees(t *testing.T) {
 	have := []byte("<<<<<<< HEAD\nbucket = \"ours\"\n=======\nbucket = \"theirs\" # why\n>>>>>>> topic\n")
 	for bucket, want := range map[string]bool{"ours": false, "theirs": false, "other": true} {
-		root := past{{Path: backendFile, Have: have, Want: []byte("bucket = \"" + bucket + "\"\n")}}
+		root := past{{Path: terraform.BackendFile, Have: have, Want: []byte("bucket = \"" + bucket + "\"\n")}}
 		if _, _, moved := root.moved(stateBucket, ""); moved != want {
 			t.Errorf("%s: moved is %t", bucket, moved)
 		}

@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/eksgen/eksgen/blueprints/bootstrap"
+	"github.com/eksgen/eksgen/blueprints/terraform"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
 )
-
-const backendFile = "backend.hcl"
 
 // setting is an attribute in a generated root. The tree on disk is the only
 // record of the previous spec, and these are the lines of it that matter.
@@ -57,7 +57,7 @@ var createOnly = []struct {
 // values reads the setting from one file. It goes by lines, not by parsing,
 // so that a file with conflict markers gives the values of both sides.
 func (s setting) values(file string, text []byte) (values []string, hasBlock bool) {
-	if isBackend := path.Base(file) == backendFile; isBackend != (s.block == "") || len(text) == 0 {
+	if isBackend := path.Base(file) == terraform.BackendFile; isBackend != (s.block == "") || len(text) == 0 {
 		return nil, false
 	}
 	if s.block != "" {
@@ -143,7 +143,7 @@ func compareWithPast(listings []*listing, specName string) schema.Diagnostics {
 func (p past) strands(l *listing, specName string) (schema.Diagnostic, bool) {
 	found := schema.Diagnostic{Severity: schema.Error, File: l.dir}
 	name := path.Base(l.dir)
-	isBootstrap := path.Dir(l.dir) == bootstrapRoots
+	isBootstrap := path.Dir(l.dir) == bootstrap.Parent
 	if l.unwanted {
 		found.Code = "root-dropped"
 		found.Message = fmt.Sprintf("The spec no longer has the environment %s. Without its roots, whatever is deployed would run on, and be billed, with nothing to destroy it.", name)

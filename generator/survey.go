@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/eksgen/eksgen/blueprints"
+	"github.com/eksgen/eksgen/blueprints/bootstrap"
 	"github.com/eksgen/eksgen/generator/cycles"
 	"github.com/eksgen/eksgen/schema/model"
 )
@@ -15,12 +16,10 @@ import (
 // Where generated files live. Nothing else in a project is looked at.
 var (
 	flatHomes   = []string{".", "scripts", "docs", ".github/workflows", "terraform/platform/charts/objects", "terraform/platform/charts/objects/templates"}
-	rootParents = []string{"terraform/infrastructure/environments", "terraform/platform/environments", bootstrapRoots}
+	rootParents = []string{model.Infrastructure.Parent(), model.Platform.Parent(), bootstrap.Parent}
 	// generatedTypes spares opening state files, images and the like.
 	generatedTypes = []string{".tf", ".hcl", ".sh", ".md", ".yml", ".yaml", ".json"}
 )
-
-const bootstrapRoots = "terraform/bootstrap"
 
 func isRoot(dir string) bool { return slices.Contains(rootParents, path.Dir(dir)) }
 

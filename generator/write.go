@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/eksgen/eksgen/blueprints/terraform"
 )
 
 // A temporary file starts with a dot, so the engines skip it.
@@ -139,7 +141,7 @@ func (f *Folder) discard(batches []batch) {
 
 // remove deletes backend files last, as they say whether a half-deleted root was ever deployable.
 func (f *Folder) remove(deletions []Change) error {
-	isBackend := func(c Change) bool { return path.Base(c.Path) == backendFile }
+	isBackend := func(c Change) bool { return path.Base(c.Path) == terraform.BackendFile }
 	others := slices.DeleteFunc(slices.Clone(deletions), isBackend)
 	backends := slices.DeleteFunc(slices.Clone(deletions), func(c Change) bool { return !isBackend(c) })
 	for _, change := range append(others, backends...) {

@@ -82,6 +82,9 @@ func (Taint) Advise(string) string {
 	return "Write key=value:Effect or key:Effect, with the effect NoSchedule, PreferNoSchedule or NoExecute."
 }
 
+// Repels reports whether the taint keeps off the pods that do not tolerate it.
+func (t Taint) Repels() bool { return t.Effect != "PreferNoSchedule" }
+
 func (t Taint) String() string {
 	return strings.TrimSuffix(t.Key+"="+t.Value, "=") + ":" + t.Effect
 }

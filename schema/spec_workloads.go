@@ -31,6 +31,9 @@ type Permissions struct {
 	Statements []value.Map       `yaml:"statements" doc:"IAM statements, in IAM's own spelling."`
 }
 
+// Any reports whether anything is asked for.
+func (p Permissions) Any() bool { return len(p.Buckets)+len(p.Policies)+len(p.Statements) > 0 }
+
 // Addon is an EKS add-on.
 type Addon struct {
 	Entry

@@ -13,10 +13,13 @@ import (
 // ApplySeconds is how long the apply role's session lasts. It cannot be renewed, and must outlast an upgrade of every pool.
 const ApplySeconds = 6 * 60 * 60
 
+// Parent is the folder that holds the root of each account.
+const Parent = "terraform/bootstrap"
+
 // Root builds the root for environments that share an account. Its state sits beside that of the first.
 func Root(github *schema.GitHub, environments []*model.Environment) *tf.Root {
 	first := environments[0]
-	root := terraform.NewRoot(first, "terraform/bootstrap/"+first.Account, first.Project.Project+"/bootstrap/"+first.Account+"/terraform.tfstate",
+	root := terraform.NewRoot(first, Parent+"/"+first.Account, first.Project.Project+"/bootstrap/"+first.Account+"/terraform.tfstate",
 		terraform.WithLockFiles, terraform.Provider{Name: "aws", Version: first.Providers.AWS})
 	root.File("providers.tf").Add(root.AWSProvider())
 	for _, env := range environments {

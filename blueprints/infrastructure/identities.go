@@ -6,15 +6,13 @@ import (
 	"github.com/eksgen/eksgen/schema/model"
 )
 
-const webIdentityAudience = "sts.amazonaws.com"
-
 // identities declares the roles and users of add-ons and components alike.
 func (b *builder) identities() {
 	file := b.root.File("identities.tf")
 	iam := b.iam(file)
 	if b.env.Uses(schema.IRSA) {
 		b.oidc = file.Resource("aws_iam_openid_connect_provider", "this",
-			tf.Attr("url", b.cluster.Attr("identity[0].oidc[0].issuer")), tf.Attr("client_id_list", tf.Texts(webIdentityAudience)))
+			tf.Attr("url", b.cluster.Attr("identity[0].oidc[0].issuer")), tf.Attr("client_id_list", tf.Texts(model.WebIdentityAudience)))
 		b.output("oidc_provider_arn", "The provider that IRSA roles trust.", b.oidc.ARN())
 	}
 	for _, w := range b.env.Workloads() {
@@ -64,7 +62,7 @@ func (b *builder) trustPod(w *model.Workload) model.Statement {
 func trustWebIdentity(provider *tf.Handle, w *model.Workload) tf.Expr {
 	issuer := tf.Call("trimprefix", provider.Attr("url"), tf.Text("https://"))
 	claims := tf.ComputedKeys{
-		{Key: tf.Template{issuer, tf.Text(":aud")}, Value: tf.Text(webIdentityAudience)},
+		{Key: tf.Template{issuer, tf.Text(":aud")}, Value: tf.Text(model.WebIdentityAudience)},
 		{Key: tf.Template{issuer, tf.Text(":sub")}, Value: tf.Text("system:serviceaccount:" + w.Namespace + ":" + w.ServiceAccount)},
 	}
 	return tf.Call("jsonencode", tf.Object{

@@ -53,7 +53,7 @@ func (b *builder) newVPC() *tf.Handle {
 	var tables tf.List
 	for _, zone := range n.Zones {
 		label := "private_" + zone.Label
-		subnet := b.subnet(file, inVPC, zone, "private", zone.Private.String(), "kubernetes.io/role/internal-elb")
+		subnet := b.subnet(file, inVPC, zone, "private", zone.Private.String(), model.PrivateSubnetTag)
 		b.published[zone.SubnetID().(value.Late)] = subnet.ID()
 		table := file.Resource("aws_route_table", label, inVPC, b.named("private-"+zone.Name))
 		tables = append(tables, table.ID())
@@ -78,7 +78,7 @@ func (b *builder) publicSubnets(file *tf.File, inVPC tf.Attribute) map[*model.Zo
 	gateways := map[*model.Zone]*tf.Handle{}
 	var ids tf.Object
 	for _, zone := range b.env.Network.Zones {
-		subnet := b.subnet(file, inVPC, zone, "public", zone.Public.String(), "kubernetes.io/role/elb")
+		subnet := b.subnet(file, inVPC, zone, "public", zone.Public.String(), model.PublicSubnetTag)
 		ids = append(ids, tf.Attr(zone.Name, subnet.ID()))
 		association := associate(file, subnet, table)
 		if zone.NAT != zone {

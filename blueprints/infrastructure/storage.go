@@ -24,7 +24,7 @@ func (b *builder) storage() {
 }
 
 func (b *builder) bucket(file *tf.File, bucket *model.Bucket) {
-	label, spec := model.Label(bucket.Entry), bucket.Spec
+	label, spec := bucket.Label, bucket.Spec
 	handle := file.Resource("aws_s3_bucket", label, tf.Str("bucket", bucket.Name),
 		tf.DependsOn("A bucket that is not empty refuses to be deleted, and must then keep its key.", b.kmsKeys[model.DataKey]))
 	of := tf.Attr("bucket", handle.ID())
@@ -54,7 +54,7 @@ func (b *builder) bucket(file *tf.File, bucket *model.Bucket) {
 }
 
 func (b *builder) registry(file *tf.File, registry *model.Registry) {
-	label, mutability := model.Label(registry.Entry), "IMMUTABLE"
+	label, mutability := registry.Label, "IMMUTABLE"
 	if registry.Spec.Mutable {
 		mutability = "MUTABLE"
 	}

@@ -65,7 +65,7 @@ func each[T any](items []T, text func(T) string) string {
 }
 
 func size(pool *model.Pool) string {
-	if pool.Autoscaled && pool.Max > pool.Min {
+	if pool.MostNodes() > pool.Min {
 		return fmt.Sprintf("%d to %d", pool.Min, pool.Max)
 	}
 	return fmt.Sprint(pool.Min)

@@ -13,6 +13,9 @@ const (
 	WithEphemerals = ">= 1.11"
 )
 
+// BackendFile says where a root keeps its state.
+const BackendFile = "backend.hcl"
+
 // Provider is one of HashiCorp's providers, at an exact version.
 type Provider struct{ Name, Version string }
 
@@ -37,7 +40,7 @@ func NewRoot(env *model.Environment, dir, key, engines string, providers ...Prov
 		tf.Comment("Configured with: init -backend-config=backend.hcl"),
 		tf.Labelled("backend", "s3"),
 	))
-	root.File("backend.hcl").Add(
+	root.File(BackendFile).Add(
 		root.location(key).Body(),
 		tf.If(env.AssumeRole != "", tf.Attr("assume_role", tf.Object{tf.Str("role_arn", env.AssumeRole)})),
 		tf.Gap, tf.Flag("encrypt", true),

@@ -57,11 +57,10 @@ func instanceRow(info types.InstanceTypeInfo) (row []string, runsNodes bool) {
 			interfaces = aws.ToInt32(card.MaximumNetworkInterfaces)
 		}
 	}
-	const hostNetworkPods = 2
 	kind, model := accelerator(info)
 	return []string{
 		string(info.InstanceType), fmt.Sprint(aws.ToInt32(info.VCpuInfo.DefaultVCpus)), fmt.Sprint(aws.ToInt64(info.MemoryInfo.SizeInMiB)), string(architectures[arch]),
-		fmt.Sprint(interfaces), fmt.Sprint(addresses), fmt.Sprint(interfaces*(addresses-1) + hostNetworkPods),
+		fmt.Sprint(interfaces), fmt.Sprint(addresses), fmt.Sprint(interfaces*(addresses-1) + catalog.HostNetworkPods),
 		kind, model, cmp.Or(string(info.Hypervisor), "metal"),
 		strconv.FormatBool(slices.Contains(info.SupportedUsageClasses, types.UsageClassTypeSpot)), strconv.FormatBool(aws.ToBool(info.FreeTierEligible)),
 	}, true

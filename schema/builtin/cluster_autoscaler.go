@@ -36,7 +36,7 @@ func prepareClusterAutoscaler(e *model.Environment, c *model.Component) {
 		// It learns the labels and taints of an empty pool from its node group.
 		model.Allow("ReadNodeGroups", "eks:DescribeNodegroup").On(e.ARN("eks", "nodegroup/"+e.Cluster.Name+"/*")),
 		model.Allow("ScaleOwnGroups", "autoscaling:SetDesiredCapacity", "autoscaling:TerminateInstanceInAutoScalingGroup").On(e.ARN("autoscaling", "autoScalingGroup:*")).
-			When("StringEquals", "autoscaling:ResourceTag/kubernetes.io/cluster/"+e.Cluster.Name, "owned"),
+			When("StringEquals", "autoscaling:ResourceTag/"+e.Cluster.Tag(), "owned"),
 	)
 	e.Network.Calls("autoscaling", "eks")
 }

@@ -199,7 +199,7 @@ func wireS3Token(e *model.Environment, c *model.Component, pod, container dict) 
 	case schema.IRSA:
 		return append(awsEnv(e, c),
 			envVar("AWS_ROLE_ARN", text(c.Identity.ARN)),
-			envVar("AWS_WEB_IDENTITY_TOKEN_FILE", project("aws-iam-token", "sts.amazonaws.com", "aws-web-identity-token-file")))
+			envVar("AWS_WEB_IDENTITY_TOKEN_FILE", project("aws-iam-token", model.WebIdentityAudience, "aws-web-identity-token-file")))
 	case schema.PodIdentity:
 		return append(awsEnv(e, c),
 			envVar("AWS_CONTAINER_CREDENTIALS_FULL_URI", text("http://"+podIdentityAgent+"/v1/credentials")),

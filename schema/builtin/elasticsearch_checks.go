@@ -9,6 +9,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
 )
 
@@ -48,11 +49,7 @@ func checkMemory(e *model.Environment, at schema.Path, pool *model.Pool, count i
 		if !known || !e.Source.Readable(candidate.Path) {
 			return
 		}
-		nodes := candidate.Min
-		if candidate.Autoscaled {
-			nodes = candidate.Max
-		}
-		largest, room = max(largest, allocatable), room+nodes*(allocatable/each.MiB)
+		largest, room = max(largest, allocatable), room+candidate.MostNodes()*(allocatable/each.MiB)
 	}
 	switch {
 	case count == 0 || largest == 0: // having no node at all is another rule's finding
@@ -65,7 +62,7 @@ func checkMemory(e *model.Environment, at schema.Path, pool *model.Pool, count i
 
 // allocatableMiB is an upper bound of what a pool's largest type leaves for pods.
 func allocatableMiB(pool *model.Pool) (mib int, known bool) {
-	const reservedMiB = 255 + 100 // the kubelet's least reservation, and its eviction threshold
+	const reservedMiB = catalog.ReservedMiB + 100 // the kubelet's least reservation, and its eviction threshold
 	for _, instanceType := range pool.Types {
 		if !instanceType.Known {
 			return 0, false

@@ -37,7 +37,7 @@ func expandKarpenter(e *model.Environment, c *model.Component) {
 		"topologySpreadConstraints": spreadOut(podsOf(c)),
 		"controller":                dict{"resources": requests("250m", "512Mi")},
 	})
-	if cniHas(e, "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG") { // pods then get no address from a node's first interface
+	if e.CNIHas("AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG") { // pods then get no address from a node's first interface
 		c.Chart.Values.Set("settings.reservedENIs", text("1"))
 	}
 	c.Chart.Notes = append(c.Chart.Notes,
@@ -72,19 +72,13 @@ func managedNodesFor(e *model.Environment, c *model.Component) (nodes int) {
 	for _, pool := range e.Pools {
 		open := true
 		for _, taint := range pool.Spec.Taints {
-			open = open && (taint.Key == criticalAddonsOnly || taint.Effect == "PreferNoSchedule")
+			open = open && (taint.Key == criticalAddonsOnly || !taint.Repels())
 		}
 		if open && !pool.Karpenter {
 			nodes += pool.Min
 		}
 	}
 	return nodes
-}
-
-// cniHas reports whether the spec turns on a switch in the CNI's env.
-func cniHas(e *model.Environment, name string) bool {
-	cni := e.Addon(catalog.VPCCNI)
-	return cni != nil && cni.Spec.Config.Get("env."+name) == text("true")
 }
 
 // karpenterStatements follow upstream's policy, less the right to write instance profiles: each pool has its own already.
@@ -96,7 +90,7 @@ func karpenterStatements(e *model.Environment) []model.Statement {
 		return arns
 	}
 	owned := func(tags string, s model.Statement) model.Statement {
-		return s.When("StringEquals", tags+"kubernetes.io/cluster/"+e.Cluster.Name, "owned").When("StringLike", tags+"karpenter.sh/nodepool", "*")
+		return s.When("StringEquals", tags+e.Cluster.Tag(), "owned").When("StringLike", tags+"karpenter.sh/nodepool", "*")
 	}
 	const carried, requested, clusterTag = "aws:ResourceTag/", "aws:RequestTag/", "eks:eks-cluster-name"
 	launch := []string{"ec2:CreateFleet", "ec2:RunInstances"}

@@ -61,7 +61,7 @@ func instanceRequirement(e *model.Environment, pool *model.Pool) dict {
 				fmt.Sprintf("Beside exact types a family has to be spelled out, and eksgen does not know the sizes of %s.", name), "List only families, or only types.")
 		default:
 			for member := range catalog.InstanceTypes() {
-				if strings.HasPrefix(member, name+".") {
+				if catalog.Covers(name, member) {
 					types = append(types, member)
 				}
 			}
@@ -130,7 +130,7 @@ func nodeClass(e *model.Environment, pool *model.Pool) dict {
 		"tags":                       value.TextMap(e.TagsWith(map[string]string{model.PoolTag: pool.Name})),
 	}
 	kubelet, userData := e.KarpenterBoot(pool)
-	if kubelet["maxPods"] == nil && cniHas(e, "ENABLE_PREFIX_DELEGATION") {
+	if kubelet["maxPods"] == nil && e.DelegatesPrefixes() {
 		kubelet["maxPods"] = number(prefixMaxPods(pool))
 	}
 	if len(kubelet) > 0 {
@@ -165,11 +165,10 @@ func imageVersion(pool *model.Pool) string {
 
 // prefixMaxPods is what a node group would work out, and Karpenter does not: it counts single addresses.
 func prefixMaxPods(pool *model.Pool) int {
-	const addressesInPrefix, onHostNetwork = 16, 2
-	pods := 110
+	pods := catalog.SmallNodePods
 	for _, t := range pool.Types {
 		if t.Known {
-			pods = min(pods, t.ENIs*(t.IPv4PerENI-1)*addressesInPrefix+onHostNetwork)
+			pods = min(pods, t.PrefixPods())
 		}
 	}
 	return pods

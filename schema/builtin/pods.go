@@ -53,7 +53,7 @@ func poolsFor(e *model.Environment, pool *model.Pool) []*model.Pool {
 		return []*model.Pool{pool}
 	}
 	return slices.DeleteFunc(slices.Clone(e.Pools), func(p *model.Pool) bool {
-		return slices.ContainsFunc(p.Spec.Taints, func(t schema.Taint) bool { return t.Effect != "PreferNoSchedule" })
+		return slices.ContainsFunc(p.Spec.Taints, schema.Taint.Repels)
 	})
 }
 

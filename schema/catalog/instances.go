@@ -28,6 +28,30 @@ type InstanceType struct {
 	Spot        bool
 }
 
+// The terms of AWS's formulas for what a node holds.
+const (
+	// HostNetworkPods stands for aws-node and kube-proxy, which take no address.
+	HostNetworkPods    = 2
+	AddressesPerPrefix = 16
+	// A managed node group caps a node's pods, by its size.
+	SmallNodePods, LargeNodePods, LargeNodeVCPUs = 110, 250, 30
+	// The kubelet keeps memory for itself, by the number of slots.
+	ReservedMiB, ReservedMiBPerPod = 255, 11
+)
+
+// TakesPrefixes reports whether the CNI can give the type address prefixes, which needs Nitro.
+func (t *InstanceType) TakesPrefixes() bool { return t.Hypervisor != "xen" }
+
+// PrefixPods is MaxPods with a prefix in the place of each address.
+func (t *InstanceType) PrefixPods() int {
+	return (t.MaxPods-HostNetworkPods)*AddressesPerPrefix + HostNetworkPods
+}
+
+// Covers reports whether an entry of instance_types, which may be a family, allows a type.
+func Covers(entry, instanceType string) bool {
+	return entry == instanceType || strings.HasPrefix(instanceType, entry+".")
+}
+
 // InstanceTypes returns the known types by name.
 var InstanceTypes = sync.OnceValue(func() map[string]*InstanceType {
 	rows := readCSV("instance-types.csv")

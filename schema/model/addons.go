@@ -25,6 +25,19 @@ func (e *Environment) Addon(name string) *Addon {
 	return find(e.Addons, func(a *Addon) bool { return a.Name == name })
 }
 
+// CNIHas reports whether the spec turns on a switch in the CNI's env. An unquoted true counts, though a rule refuses it.
+func (e *Environment) CNIHas(name string) bool {
+	cni := e.Addon(catalog.VPCCNI)
+	if cni == nil {
+		return false
+	}
+	setting := cni.Spec.Config.Get("env." + name)
+	return setting == value.Text("true") || setting == value.Bool(true)
+}
+
+// DelegatesPrefixes reports whether the CNI gives nodes address prefixes in place of single addresses.
+func (e *Environment) DelegatesPrefixes() bool { return e.CNIHas("ENABLE_PREFIX_DELEGATION") }
+
 // addonEndpoints are the services that an add-on calls, beyond those that every node does.
 var addonEndpoints = map[string][]string{
 	"aws-efs-csi-driver":              {"elasticfilesystem"},

@@ -21,6 +21,12 @@ type Cluster struct {
 	ExistingRole, ExistingKey string
 }
 
+// ClusterTagPrefix starts the key of the tag by which AWS's controllers tell whose a resource is.
+const ClusterTagPrefix = "kubernetes.io/cluster/"
+
+// Tag is that key for this cluster.
+func (c *Cluster) Tag() string { return ClusterTagPrefix + c.Name }
+
 const controlPlaneZones = 2
 
 func (e *Environment) resolveCluster() {

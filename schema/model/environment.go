@@ -87,6 +87,9 @@ const (
 	Platform       Root = "platform"
 )
 
+// Parent is the folder that holds this root of every environment.
+func (r Root) Parent() string { return "terraform/" + string(r) + "/environments" }
+
 // State is the S3 backend.
 type State struct{ Bucket, Region, LockTable string }
 
@@ -155,7 +158,7 @@ func (e *Environment) StateKey(root Root) string {
 
 // Dir is a root's folder in the project.
 func (e *Environment) Dir(root Root) string {
-	return "terraform/" + string(root) + "/environments/" + e.Name
+	return root.Parent() + "/" + e.Name
 }
 
 // TagsWith returns the environment's tags and more.

@@ -27,6 +27,12 @@ type Network struct {
 	FlowLogRole  Role
 }
 
+// The tags by which load balancers find their subnets.
+const (
+	PrivateSubnetTag = "kubernetes.io/role/internal-elb"
+	PublicSubnetTag  = "kubernetes.io/role/elb"
+)
+
 // Zone is an availability zone with its subnets.
 type Zone struct {
 	Name            string // an id such as euw1-az1, or a name such as eu-west-1a
@@ -62,6 +68,18 @@ func (n *Network) Calls(services ...string) {
 	}
 }
 
+// EssentialServices lists, beside S3, what nodes must reach in order to join and pods in order to get credentials.
+func (e *Environment) EssentialServices() []string {
+	services := []string{"ec2", "ecr.api", "ecr.dkr"}
+	if e.Uses(schema.IRSA) {
+		services = append(services, "sts")
+	}
+	if e.Uses(schema.PodIdentity) {
+		services = append(services, "eks-auth")
+	}
+	return services
+}
+
 // ZoneNames lists the names of zones.
 func ZoneNames(zones []*Zone) []string {
 	names := make([]string, len(zones))
@@ -94,7 +112,6 @@ func (e *Environment) resolveNetwork() {
 	n.Public = !n.Isolated
 	n.FlowLogGroup = "/aws/vpc/" + e.Prefix + "/flow-logs"
 	n.FlowLogRole = e.Role("flow_logs", "flow-logs")
-	n.Calls("ec2", "ecr.api", "ecr.dkr")
 
 	names := spec.Zones.Names
 	if names == nil {
@@ -125,6 +142,7 @@ func (e *Environment) resolveNetwork() {
 // finishNetwork runs last, when it is known whether anything needs public subnets or endpoints.
 func (e *Environment) finishNetwork() {
 	n := &e.Network
+	n.Calls(e.EssentialServices()...)
 	slices.Sort(n.Endpoints)
 	n.Endpoints = slices.Compact(n.Endpoints)
 	if n.ExistingVPC == "" && n.CIDR.IsValid() {

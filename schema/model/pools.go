@@ -39,6 +39,17 @@ func (p *Pool) Bottlerocket() bool { return p.Spec.OS == "bottlerocket" }
 // Spot reports whether the pool may buy Spot capacity.
 func (p *Pool) Spot() bool { return slices.Contains(p.Spec.Capacity, "spot") }
 
+// OnDemand reports whether the pool may buy on-demand capacity.
+func (p *Pool) OnDemand() bool { return slices.Contains(p.Spec.Capacity, "on-demand") }
+
+// MostNodes is the size that the pool can reach: without an autoscaler, it stays at Min.
+func (p *Pool) MostNodes() int {
+	if p.Autoscaled {
+		return p.Max
+	}
+	return p.Min
+}
+
 // Has reports whether any of the pool's types has an accelerator, such as catalog.Nvidia.
 func (p *Pool) Has(accelerator string) bool {
 	return slices.ContainsFunc(p.Types, func(t *catalog.InstanceType) bool { return t.Accelerator == accelerator })

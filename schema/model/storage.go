@@ -14,6 +14,7 @@ const StorageClass = "gp3"
 // Bucket is an entry of buckets.
 type Bucket struct {
 	Entry     string // its key in the spec
+	Label     string
 	Path      schema.Path
 	Spec      *schema.Bucket
 	Name, ARN string
@@ -22,6 +23,7 @@ type Bucket struct {
 // Registry is an entry of registries.
 type Registry struct {
 	Entry          string // its key in the spec
+	Label          string
 	Path           schema.Path
 	Spec           *schema.Registry
 	Name, ARN, URL string
@@ -29,7 +31,7 @@ type Registry struct {
 
 func (e *Environment) resolveStorage() {
 	for _, entry := range value.Keys(e.Spec.Buckets) {
-		b := &Bucket{Entry: entry, Path: schema.Path{"buckets", entry}, Spec: e.Spec.Buckets[entry]}
+		b := &Bucket{Entry: entry, Label: Label(entry), Path: schema.Path{"buckets", entry}, Spec: e.Spec.Buckets[entry]}
 		b.Name = cmp.Or(e.ExpandText(b.Spec.Name, b.Path.To("name")), e.Prefix+"-"+entry+"-"+e.Account)
 		b.ARN = e.GlobalARN("s3", b.Name)
 		e.Buckets = append(e.Buckets, b)
@@ -39,7 +41,7 @@ func (e *Environment) resolveStorage() {
 		}
 	}
 	for _, entry := range value.Keys(e.Spec.Registries) {
-		r := &Registry{Entry: entry, Path: schema.Path{"registries", entry}, Spec: e.Spec.Registries[entry]}
+		r := &Registry{Entry: entry, Label: Label(entry), Path: schema.Path{"registries", entry}, Spec: e.Spec.Registries[entry]}
 		r.Name = cmp.Or(e.ExpandText(r.Spec.Name, r.Path.To("name")), e.Prefix+"-"+entry)
 		r.ARN = e.ARN("ecr", "repository/"+r.Name)
 		r.URL = e.Account + ".dkr.ecr." + e.Region.Name + "." + e.Region.DNSSuffix + "/" + r.Name

@@ -10,6 +10,9 @@ import (
 	"github.com/eksgen/eksgen/schema/value"
 )
 
+// WebIdentityAudience is the audience of the token that an IRSA role trusts.
+const WebIdentityAudience = "sts.amazonaws.com"
+
 // Workload is what add-ons and components share. Its namespace and service
 // account feed the role's trust, the association and the chart's values alike.
 type Workload struct {
@@ -93,8 +96,8 @@ func (e *Environment) newWorkload(at schema.Path, keys *schema.Workload, namespa
 
 // declareIdentity settles the mode and the names, once it is known whether the workload calls AWS.
 func (e *Environment) declareIdentity(w *Workload, usual schema.IdentityMode) {
-	id, asked := &w.Identity, w.keys.Permissions
-	if !id.CallsAWS && w.keys.RoleARN == "" && len(asked.Buckets)+len(asked.Policies)+len(asked.Statements) == 0 {
+	id := &w.Identity
+	if !id.CallsAWS && w.keys.RoleARN == "" && !w.keys.Permissions.Any() {
 		usual = schema.NoIdentity
 	}
 	id.Mode = cmp.Or(w.keys.Identity, usual)
@@ -102,12 +105,7 @@ func (e *Environment) declareIdentity(w *Workload, usual schema.IdentityMode) {
 	if w.keys.RoleARN != "" {
 		id.External, id.ARN = true, e.ExpandText(w.keys.RoleARN, w.Path.To("role_arn"))
 	}
-	switch id.Mode {
-	case schema.PodIdentity:
-		e.Network.Calls("eks-auth")
-	case schema.IRSA:
-		e.Network.Calls("sts")
-	case schema.StaticKeys:
+	if id.Mode == schema.StaticKeys {
 		id.ARN = e.IAMARN("user" + e.IAM.Path + id.Name)
 		id.Secret = w.Name + "-aws-keys"
 	}

@@ -42,7 +42,6 @@ func checkAddonMode(e *model.Environment, a *model.Addon) bool {
 func checkIdentity(e *model.Environment, w *model.Workload, keys *schema.Workload) {
 	id, mode, role := &w.Identity, w.Path.To("identity"), w.Path.To("role_arn")
 	asked := keys.Permissions
-	asksMore := len(asked.Buckets)+len(asked.Policies)+len(asked.Statements) > 0
 	switch {
 	case !e.Source.Readable(mode):
 		return
@@ -51,7 +50,7 @@ func checkIdentity(e *model.Environment, w *model.Workload, keys *schema.Workloa
 		return
 	case id.Mode == schema.NoIdentity:
 		refuseKeys(e, w.Path, "identity is none", "role_arn")
-		if asksMore {
+		if asked.Any() {
 			refuseKeys(e, w.Path, "identity is none", "permissions")
 		}
 		return
@@ -61,7 +60,7 @@ func checkIdentity(e *model.Environment, w *model.Workload, keys *schema.Workloa
 	case id.External && !id.UsesRole():
 		e.Source.Error("conflicting-keys", e.Source.Blame(role, mode), fmt.Sprintf("%s has a role_arn, and with identity %s it would never assume that role.", w.Name, id.Mode), "Use identity: pod-identity or irsa, or remove role_arn.")
 		return
-	case id.External && asksMore:
+	case id.External && asked.Any():
 		e.Source.Error("conflicting-keys", e.Source.Blame(w.Path.To("permissions"), role), fmt.Sprintf("%s has a role made elsewhere, which eksgen does not change, so its permissions would not be granted.", w.Name), "Grant them where the role is made, or remove role_arn.")
 	case id.Mode == schema.NodeIdentity:
 		refuseKeys(e, w.Path.To("permissions"), "with identity node, only policies reach the node roles", "buckets", "statements")

@@ -60,7 +60,7 @@ func operatorOf(group string) string {
 	case strings.HasSuffix(group, ".k8s.elastic.co"):
 		return "eck-operator"
 	case group == "karpenter.sh" || group == "karpenter.k8s.aws":
-		return karpenter
+		return model.Karpenter
 	case group == "traefik.io":
 		return "traefik"
 	}

@@ -193,11 +193,11 @@ func checkLabels(e *model.Environment) {
 	}
 	for _, b := range e.Buckets {
 		if !b.Spec.Existing {
-			hold("bucket", model.Label(b.Entry), b.Path)
+			hold("bucket", b.Label, b.Path)
 		}
 	}
 	for _, r := range e.Registries {
-		hold("registry", model.Label(r.Entry), r.Path)
+		hold("registry", r.Label, r.Path)
 	}
 	for _, a := range e.Addons {
 		hold("add-on", a.Label, a.Path)

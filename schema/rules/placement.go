@@ -29,7 +29,7 @@ func obstacleTo(pods *model.Pods, p *model.Pool) *obstacle {
 	}
 	for i, taint := range p.Spec.Taints {
 		tolerated := slices.ContainsFunc(pods.Tolerations, func(t catalog.Toleration) bool { return tolerates(t, taint) })
-		if !tolerated && taint.Effect != "PreferNoSchedule" {
+		if !tolerated && taint.Repels() {
 			return &obstacle{"has the taint " + taint.String(), p.Path.To("taints").Item(i)}
 		}
 	}
@@ -58,7 +58,7 @@ func mayHaveLabel(p *model.Pool, key, want string) bool {
 	case "kubernetes.io/arch":
 		return anyType(func(t *catalog.InstanceType) bool { return (t.Arch == catalog.ARM) == (want == catalog.ARM) })
 	case "node.kubernetes.io/instance-type":
-		return anyType(func(t *catalog.InstanceType) bool { return t.Name == want || strings.HasPrefix(want, t.Name+".") })
+		return anyType(func(t *catalog.InstanceType) bool { return catalog.Covers(t.Name, want) })
 	case "eks.amazonaws.com/capacityType":
 		return !p.Karpenter && p.Spot() == (want == "SPOT")
 	case "karpenter.sh/nodepool":

@@ -12,9 +12,6 @@ import (
 )
 
 const (
-	karpenter         = "karpenter"
-	clusterAutoscaler = "cluster-autoscaler"
-
 	maxInstanceTypes = 20
 	imageDiskGB      = 20
 	// The default quotas of an account.
@@ -58,7 +55,7 @@ func checkProvisioner(e *model.Environment, p *model.Pool) {
 		return
 	}
 	refuseKeys(e, p.Path, "Karpenter keeps no minimum, and starts nodes only for Pending pods", "min")
-	if e.Builtin(karpenter) == nil && readable(e, "components") {
+	if e.Builtin(model.Karpenter) == nil && readable(e, "components") {
 		e.Source.Reject("missing-component", p.Path.To("provisioner"), fmt.Sprintf("The pool %s is Karpenter's, and the built-in karpenter is not installed, so it would never have a node.", p.Name), "Run eksgen add karpenter.")
 	}
 }
@@ -106,7 +103,7 @@ func checkInstanceTypes(e *model.Environment, p *model.Pool) {
 			invalid(e.Source, at, t.Name, "it is listed twice, which Auto Scaling refuses", "List each type once.")
 		case !familyKnown || sized && !t.Known:
 			e.Source.Warn("unknown-instance-type", at, fmt.Sprintf("%s is not in eksgen's catalog, so its pods are not counted, and its name decides that it is %s. If it is not simply newer, its nodes never launch.", t.Name, t.Arch), fmt.Sprintf("The nearest known type is %s. eksgen doctor asks EC2.", nearestType(t.Name)))
-		case t.Known && !t.Spot && !slices.Contains(p.Spec.Capacity, "on-demand") && p.Spot():
+		case t.Known && !t.Spot && !p.OnDemand() && p.Spot():
 			e.Source.Warn("doubtful-node-setting", at, fmt.Sprintf("By eksgen's catalog, %s is not sold as Spot, so its launches would fail.", t.Name), "Use another type, or capacity: on-demand.")
 		}
 		if familyKnown {

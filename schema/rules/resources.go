@@ -38,7 +38,7 @@ func mayHold(t *catalog.InstanceType, resource string, asked float64) bool {
 	case resource == "cpu":
 		return asked < float64(t.VCPUs)
 	case resource == "memory":
-		return asked < float64(t.MemoryMiB-reservedMiB)*(1<<20)
+		return asked < float64(t.MemoryMiB-catalog.ReservedMiB)*(1<<20)
 	case resource == "nvidia.com/gpu":
 		return t.Accelerator == catalog.Nvidia
 	}

@@ -60,9 +60,9 @@ func checkScheduling(e *model.Environment) {
 	}
 	s := &scheduler{env: e}
 	for _, p := range e.Pools {
-		n, owner := &nodeType{Pool: p, slots: slotsOf(e, p)}, clusterAutoscaler
+		n, owner := &nodeType{Pool: p, slots: slotsOf(e, p)}, model.ClusterAutoscaler
 		if p.Karpenter {
-			owner = karpenter
+			owner = model.Karpenter
 		}
 		if autoscaler := e.Builtin(owner); autoscaler != nil {
 			n.beforeAutoscaler = prerequisites(autoscaler)
@@ -233,7 +233,7 @@ func (n *nodeType) capacityFix() string {
 	if n.free() > 0 {
 		fix += " or more nodes"
 	}
-	if t := n.slots.basis; !limited && !n.slots.prefixes && t != nil && t.Hypervisor != "xen" {
+	if t := n.slots.basis; !limited && !n.slots.prefixes && t != nil && t.TakesPrefixes() {
 		fix += `, or set env.ENABLE_PREFIX_DELEGATION: "true" in vpc-cni's config`
 	}
 	return fix + "."

@@ -12,17 +12,8 @@ import (
 	"github.com/eksgen/eksgen/schema/value"
 )
 
-const (
-	addressesPerPrefix = 16
-	// hostNetworkPods is what AWS's formula adds for aws-node and kube-proxy, which take no address.
-	hostNetworkPods = 2
-	// A managed node group caps a node's pods, by its size.
-	smallNodeCap, largeNodeCap, largeNodeVCPUs = 110, 250, 30
-	// The kubelet keeps memory for itself, by the number of slots.
-	reservedMiB, reservedMiBPerPod = 255, 11
-	// ampleSlots stands for a type of unknown size, which gets the benefit of the doubt.
-	ampleSlots = 1000
-)
+// ampleSlots stands for a type of unknown size, which gets the benefit of the doubt.
+const ampleSlots = 1000
 
 // slots is how many pods one of a pool's nodes holds.
 type slots struct {
@@ -39,24 +30,14 @@ func (s slots) arithmetic() string {
 	if t := s.basis; t != nil {
 		var perAddress string
 		if s.prefixes {
-			perAddress = fmt.Sprintf(" x %d", addressesPerPrefix)
+			perAddress = fmt.Sprintf(" x %d", catalog.AddressesPerPrefix)
 		}
-		interfaces := (t.MaxPods - hostNetworkPods) / max(1, t.IPv4PerENI-1)
-		steps = append(steps, fmt.Sprintf("%s: %s x (%d addresses - 1)%s + %d", t.Name, count(interfaces, "interface"), t.IPv4PerENI, perAddress, hostNetworkPods))
+		steps = append(steps, fmt.Sprintf("%s: %s x (%d addresses - 1)%s + %d", t.Name, count(t.ENIs, "interface"), t.IPv4PerENI, perAddress, catalog.HostNetworkPods))
 	}
 	if s.limit != "" {
 		steps = append(steps, s.limit)
 	}
 	return strings.Join(steps, ", ")
-}
-
-func delegatesPrefixes(e *model.Environment) bool {
-	cni := e.Addon(catalog.VPCCNI)
-	if cni == nil {
-		return false
-	}
-	setting := cni.Config.Get("env.ENABLE_PREFIX_DELEGATION")
-	return setting == value.Text("true") || setting == value.Bool(true) // the second is refused as config
 }
 
 // slotsOf goes by a node group's smallest type, which EKS applies to all, and by a
@@ -66,10 +47,10 @@ func slotsOf(e *model.Environment, p *model.Pool) slots {
 	for i, t := range p.Types {
 		s := slots{pods: ampleSlots}
 		if t.Known {
-			s = slots{pods: t.MaxPods, known: true, basis: t, prefixes: t.Hypervisor != "xen" && delegatesPrefixes(e)}
+			s = slots{pods: t.MaxPods, known: true, basis: t, prefixes: t.TakesPrefixes() && e.DelegatesPrefixes()}
 		}
 		if s.prefixes {
-			s.pods = (t.MaxPods-hostNetworkPods)*addressesPerPrefix + hostNetworkPods
+			s.pods = t.PrefixPods()
 		}
 		if i == 0 || p.Karpenter == (s.pods > chosen.pods) {
 			chosen = s
@@ -88,9 +69,9 @@ func slotsOf(e *model.Environment, p *model.Pool) slots {
 		return chosen
 	}
 	if chosen.known && !p.Karpenter {
-		limit := smallNodeCap
-		if chosen.basis.VCPUs >= largeNodeVCPUs {
-			limit = largeNodeCap
+		limit := catalog.SmallNodePods
+		if chosen.basis.VCPUs >= catalog.LargeNodeVCPUs {
+			limit = catalog.LargeNodePods
 		}
 		if chosen.pods > limit {
 			chosen.pods, chosen.limit = limit, fmt.Sprintf("which EKS caps at %d", limit)
@@ -121,10 +102,10 @@ func maxPodsSetting(p *model.Pool) (int, bool) {
 
 // checkSlots warns where a node cannot use the slots that its settings promise.
 func checkSlots(e *model.Environment, p *model.Pool, s slots) {
-	if reserved := reservedMiB + reservedMiBPerPod*s.pods; s.basis != nil && !p.Karpenter && reserved >= s.basis.MemoryMiB {
-		e.Source.Warn("doubtful-node-setting", p.Path.To("instance_types"), fmt.Sprintf("For %d pods the kubelet reserves %d + %d x %[1]d = %[4]d MiB, and %s has %d, so its nodes may never become Ready.", s.pods, reservedMiB, reservedMiBPerPod, reserved, s.basis.Name, s.basis.MemoryMiB), "Use a larger instance type.")
+	if reserved := catalog.ReservedMiB + catalog.ReservedMiBPerPod*s.pods; s.basis != nil && !p.Karpenter && reserved >= s.basis.MemoryMiB {
+		e.Source.Warn("doubtful-node-setting", p.Path.To("instance_types"), fmt.Sprintf("For %d pods the kubelet reserves %d + %d x %[1]d = %[4]d MiB, and %s has %d, so its nodes may never become Ready.", s.pods, catalog.ReservedMiB, catalog.ReservedMiBPerPod, reserved, s.basis.Name, s.basis.MemoryMiB), "Use a larger instance type.")
 	}
-	if i := slices.IndexFunc(p.Types, func(t *catalog.InstanceType) bool { return t.Hypervisor == "xen" }); i >= 0 && delegatesPrefixes(e) {
+	if i := slices.IndexFunc(p.Types, func(t *catalog.InstanceType) bool { return !t.TakesPrefixes() }); i >= 0 && e.DelegatesPrefixes() {
 		e.Source.Warn("doubtful-node-setting", p.Path.To("instance_types").Item(i), fmt.Sprintf("Prefix delegation needs a Nitro instance, and %s is not one, so it holds only %d pods.", p.Types[i].Name, p.Types[i].MaxPods), "Use a newer family, such as t3 or m6i.")
 	}
 }
