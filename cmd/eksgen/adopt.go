@@ -11,7 +11,7 @@ import (
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/generator/account"
 	"github.com/eksgen/eksgen/generator/adopt"
-	"github.com/eksgen/eksgen/generator/report"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 func (c *cli) adoptCommand() *cobra.Command {
@@ -98,7 +98,7 @@ func (c *cli) finishAdoption(env examined, result *adopt.Result) error {
 	if len(result.Imports) == 0 {
 		c.say("There is nothing to import.")
 	} else {
-		c.say("%s to import. Review them with scripts/deploy-%s.sh --plan, then deploy.", report.Count(len(result.Imports), "resource"), env.Name)
+		c.say("%s to import. Review them with scripts/deploy-%s.sh --plan, then deploy.", prose.Count(len(result.Imports), "resource"), env.Name)
 	}
 	return err
 }

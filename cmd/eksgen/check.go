@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/eksgen/eksgen/generator/report"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 func (c *cli) checkCommand() *cobra.Command {
@@ -28,7 +28,7 @@ It writes nothing.`,
 			case err == nil:
 				c.say("The generated files are up to date.")
 			case len(drift) > 0:
-				c.say("%s out of step with %s.", report.Count(len(drift), "file"), specName)
+				c.say("%s out of step with %s.", prose.Count(len(drift), "file"), specName)
 			}
 			return err
 		},

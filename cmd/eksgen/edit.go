@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/eksgen/eksgen/generator"
-	"github.com/eksgen/eksgen/generator/report"
 	"github.com/eksgen/eksgen/generator/upgrade"
 	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 // editFlags are those of the commands that edit the spec.
@@ -145,7 +145,7 @@ func (c *cli) printOutcome(outcome *upgrade.Outcome) {
 func someOf(environments []string) string {
 	const listed = 5
 	if len(environments) > listed {
-		return report.Count(len(environments), "environment")
+		return prose.Count(len(environments), "environment")
 	}
 	return strings.Join(environments, ", ")
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/eksgen/eksgen/generator"
-	"github.com/eksgen/eksgen/generator/report"
 	"github.com/eksgen/eksgen/generator/scaffold"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 func (c *cli) initCommand() *cobra.Command {
@@ -99,7 +99,7 @@ func (c *cli) start(options scaffold.Options) error {
 	}
 
 	specPath := filepath.Join(c.dir, folder.SpecName)
-	c.say("Wrote %s, and generated %s from it.\n", specPath, report.Count(len(plan.Changes), "file"))
+	c.say("Wrote %s, and generated %s from it.\n", specPath, prose.Count(len(plan.Changes), "file"))
 	deploy := shellescape.Quote(filepath.ToSlash(filepath.Join(c.dir, "scripts", "deploy-"+plan.Project.Environments[0].Name+".sh")))
 	if len(examples) == 0 {
 		c.say("Next, see what a deploy would do:\n  %s --plan", deploy)

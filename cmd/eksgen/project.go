@@ -9,6 +9,7 @@ import (
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/generator/report"
 	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 // plan compares the project that -C names with its spec, for a command that writes nothing.
@@ -60,7 +61,7 @@ func (c *cli) listChanges(plan *generator.Plan) {
 	var totals []string
 	for _, verb := range []string{"created", "updated", "deleted"} {
 		if counts[verb] > 0 {
-			totals = append(totals, report.Count(counts[verb], "file")+" "+verb)
+			totals = append(totals, prose.Count(counts[verb], "file")+" "+verb)
 		}
 	}
 	c.print(out.String() + strings.Join(totals, ", ") + ".\n")

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/eksgen/eksgen/generator/report"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 func (c *cli) validateCommand() *cobra.Command {
@@ -22,7 +22,7 @@ cycles through your own .tf files, and for edits that a live cluster cannot foll
 			if err := c.report(plan.Spec, plan.Diagnostics); err != nil {
 				return err
 			}
-			c.say("%s is valid: %s, %s.", specName, report.Count(len(plan.Project.Environments), "environment"), report.Count(len(plan.Diagnostics), "warning"))
+			c.say("%s is valid: %s, %s.", specName, prose.Count(len(plan.Project.Environments), "environment"), prose.Count(len(plan.Diagnostics), "warning"))
 			return nil
 		},
 	}

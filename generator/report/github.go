@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 // printAnnotations writes workflow commands. A diff travels inside its annotation,
@@ -27,7 +29,7 @@ func (p Printer) printAnnotations(all []Drift) error {
 		}
 		message := found.Message
 		if len(found.Environments) > 0 {
-			message += "\nIn: " + Names(found.Environments)
+			message += "\nIn: " + prose.Abridged(found.Environments)
 		}
 		if found.Fix != "" {
 			message += "\nFix: " + found.Fix

@@ -111,20 +111,3 @@ func Printable(text string) string {
 func drivesTerminal(r rune) bool {
 	return unicode.IsControl(r) && r != '\n' && r != '\t' || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }
-
-// Count gives a number with its noun, as in "1 error" and "2 errors".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// Names joins names, and counts those that would make the line too long to read.
-func Names(names []string) string {
-	const shown = 6
-	if len(names) > shown+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
-}

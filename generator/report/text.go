@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 // Stream is a writer, and whether it shows colour.
@@ -77,7 +78,7 @@ func (p Printer) printText(to Stream, findings []Drift) error {
 			}
 		}
 		if len(found.Environments) > 0 {
-			fmt.Fprintf(out, "  %s %s\n", to.paint(bold, "In:"), Printable(Names(found.Environments)))
+			fmt.Fprintf(out, "  %s %s\n", to.paint(bold, "In:"), Printable(prose.Abridged(found.Environments)))
 		}
 		if found.Fix != "" {
 			fmt.Fprintf(out, "  %s %s\n", to.paint(bold, "Fix:"), indented(found.Fix))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 const (
@@ -39,7 +40,7 @@ func checkAddresses(e *model.Environment) {
 				blame = append(blame, p.Path.To("min"))
 			}
 		}
-		room := fmt.Sprintf("%s of /%d leave %d addresses after AWS's and the control plane's", count(len(group), "private subnet"), group[0].Private.Bits(), free)
+		room := fmt.Sprintf("%s of /%d leave %d addresses after AWS's and the control plane's", prose.Count(len(group), "private subnet"), group[0].Private.Bits(), free)
 		if fewest > free {
 			e.Source.Error("subnet-capacity", e.Source.Blame(blame...), fmt.Sprintf("%s, and the pools there start with %d nodes. Launches would fail with InsufficientFreeAddresses.", room, fewest), "Use a larger network.cidr, more zones or fewer nodes. Every pod takes an address too.")
 			return

@@ -63,11 +63,3 @@ func checkID(e *model.Environment, at schema.Path, id, prefix string) {
 		invalid(e.Source, at, id, "EC2 would refuse it as a malformed id", fmt.Sprintf("Use the id itself: %s- and 8 or 17 hexadecimal digits.", prefix))
 	}
 }
-
-// count spells a number with its noun.
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -6,6 +6,7 @@ import (
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -90,7 +91,7 @@ func checkAgent(e *model.Environment) {
 		}
 	}
 	if len(users) > 0 {
-		e.Source.Error("missing-addon", e.Source.Blame(blame...), fmt.Sprintf("Pod Identity needs the %s add-on. Without it, %s would get no credentials, and the install would time out.", catalog.PodIdentityAgent, listed(users)), "Run eksgen add "+catalog.PodIdentityAgent+", or use identity: irsa.")
+		e.Source.Error("missing-addon", e.Source.Blame(blame...), fmt.Sprintf("Pod Identity needs the %s add-on. Without it, %s would get no credentials, and the install would time out.", catalog.PodIdentityAgent, prose.List(users)), "Run eksgen add "+catalog.PodIdentityAgent+", or use identity: irsa.")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -34,7 +35,7 @@ func checkNodePoolAdditions(e *model.Environment, p *model.Pool) {
 		}
 		parent, key := inner[:len(inner)-1].String(), inner[len(inner)-1]
 		if known, checked := nodePoolFields[parent]; checked && !slices.Contains(known, key) {
-			e.Source.Warn("doubtful-node-setting", at, fmt.Sprintf("eksgen knows no field %s in a NodePool's spec, and Kubernetes drops those that the CRD lacks.", inner), "The fields here are "+listed(known)+".")
+			e.Source.Warn("doubtful-node-setting", at, fmt.Sprintf("eksgen knows no field %s in a NodePool's spec, and Kubernetes drops those that the CRD lacks.", inner), "The fields here are "+prose.List(known)+".")
 		}
 		expect := func(valid func(string) bool, fix string) {
 			if text, isText := v.(value.Text); !isText || !valid(string(text)) {

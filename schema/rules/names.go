@@ -8,6 +8,7 @@ import (
 
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 const maxIAMName = 64
@@ -159,9 +160,9 @@ func checkNames(e *model.Environment) {
 			e.Source.Error("invalid-name", at, fmt.Sprintf("%q is not a valid %s name, so the apply would fail when it gets there.", n.text, n.kind.what), "Use "+n.kind.alphabet+".")
 			continue
 		}
-		fix := "Shorten it by " + count(len(n.text)-n.kind.limit, "character")
+		fix := "Shorten it by " + prose.Count(len(n.text)-n.kind.limit, "character")
 		if derived {
-			fix = "Shorten the names that it is made of by " + count(len(n.text)-n.kind.limit, "character")
+			fix = "Shorten the names that it is made of by " + prose.Count(len(n.text)-n.kind.limit, "character")
 		}
 		if !explicit && n.key != "" {
 			fix += ", or set " + n.entry.To(n.key).String()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -153,7 +154,7 @@ func checkZones(e *model.Environment) {
 		}
 	}
 	if len(n.Zones) < 2 {
-		e.Source.Error("invalid-zones", list, fmt.Sprintf("The network has %s, and CreateCluster needs subnets in two.", count(len(n.Zones), "zone")), "Use two or more. To keep nodes in one, set zones: 1 on their pool.")
+		e.Source.Error("invalid-zones", list, fmt.Sprintf("The network has %s, and CreateCluster needs subnets in two.", prose.Count(len(n.Zones), "zone")), "Use two or more. To keep nodes in one, set zones: 1 on their pool.")
 	}
 	if n.ExistingVPC == "" && e.Spec.Network.Zones.Names == nil {
 		return // the catalog chose them

@@ -8,6 +8,7 @@ import (
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -80,17 +81,9 @@ func checkVolumeZones(e *model.Environment, pods *model.Pods, pools []*model.Poo
 	for _, p := range pools {
 		if slices.ContainsFunc(p.Zones, func(z *model.Zone) bool { return !covered[z] }) {
 			e.Source.Warn("stranded-volume", e.Source.Blame(p.Path.To("min"), p.Path.To("zones")),
-				fmt.Sprintf("The pods of %s have volumes, which stay in their zone, and the pool %s keeps %s in %d zones. After a roll, a volume's zone may have no node, and its pod stays Pending.", pods.Name, p.Name, count(p.Min, "node"), len(p.Zones)),
+				fmt.Sprintf("The pods of %s have volumes, which stay in their zone, and the pool %s keeps %s in %d zones. After a roll, a volume's zone may have no node, and its pod stays Pending.", pods.Name, p.Name, prose.Count(p.Min, "node"), len(p.Zones)),
 				fmt.Sprintf("Give the pool zones: 1, or a min of %d or more.", len(p.Zones)))
 			return
 		}
 	}
-}
-
-// listed joins names as a sentence does.
-func listed(names []string) string {
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -76,10 +77,10 @@ func checkPoolSize(e *model.Environment, p *model.Pool) {
 		if p.Min == 0 { // max cannot be
 			fix = "Run eksgen add cluster-autoscaler, or raise min."
 		}
-		e.Source.Warn("unused-max", upper, fmt.Sprintf("The pool %s stays at %s however many pods are Pending: no autoscaler is installed to take it to %d.", p.Name, count(p.Min, "node"), p.Max), fix)
+		e.Source.Warn("unused-max", upper, fmt.Sprintf("The pool %s stays at %s however many pods are Pending: no autoscaler is installed to take it to %d.", p.Name, prose.Count(p.Min, "node"), p.Max), fix)
 	}
 	if roll := p.Spec.MaxUnavailable; !roll.Percent && p.Max > 0 && roll.Amount > p.Max {
-		e.Source.Warn("doubtful-node-setting", p.Path.To("max_unavailable"), fmt.Sprintf("max_unavailable is %d and the pool has %s at most, so a roll would take them all at once.", roll.Amount, count(p.Max, "node")), "Lower it.")
+		e.Source.Warn("doubtful-node-setting", p.Path.To("max_unavailable"), fmt.Sprintf("max_unavailable is %d and the pool has %s at most, so a roll would take them all at once.", roll.Amount, prose.Count(p.Max, "node")), "Lower it.")
 	}
 }
 

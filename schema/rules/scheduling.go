@@ -8,6 +8,7 @@ import (
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 )
 
 // nodeType is a pool, with what is left of each node once the DaemonSets are on it.
@@ -138,7 +139,7 @@ func (s *scheduler) checkHomes() {
 		return true
 	})
 	for _, f := range findings {
-		s.env.Source.Error("unschedulable", f.at, fmt.Sprintf("No node can run %s: %s. The pods would stay Pending until the install times out, which takes 20 minutes for an add-on.", listed(f.names), f.reasons),
+		s.env.Source.Error("unschedulable", f.at, fmt.Sprintf("No node can run %s: %s. The pods would stay Pending until the install times out, which takes 20 minutes for an add-on.", prose.List(f.names), f.reasons),
 			"Keep a node in an untainted managed pool, or set pool to one that has nodes; eksgen then adds the tolerations.")
 	}
 }
@@ -196,7 +197,7 @@ func (s *scheduler) checkSpread(d *demand) bool {
 		return true
 	}
 	s.env.Source.Error("unschedulable", s.env.Source.Blame(blame...),
-		fmt.Sprintf("The %d replicas of %s must each have a node of their own, and it can count on %s, in %s. The rest would stay Pending until the install times out.", d.Replicas, d.Name, count(nodes, "node"), listed(names)),
+		fmt.Sprintf("The %d replicas of %s must each have a node of their own, and it can count on %s, in %s. The rest would stay Pending until the install times out.", d.Replicas, d.Name, prose.Count(nodes, "node"), prose.List(names)),
 		"Raise the pool's min, or run fewer replicas.")
 	return false
 }
@@ -251,7 +252,7 @@ func (n *nodeType) sizeKeys() []schema.Path {
 }
 
 func (n *nodeType) arithmetic() string {
-	holds := fmt.Sprintf("A node of the pool %s holds %s (%s)", n.Name, count(n.slots.pods, "pod"), n.slots.arithmetic())
+	holds := fmt.Sprintf("A node of the pool %s holds %s (%s)", n.Name, prose.Count(n.slots.pods, "pod"), n.slots.arithmetic())
 	if len(n.daemonSets) == 0 {
 		return holds
 	}
@@ -268,7 +269,7 @@ func (s *scheduler) reportCrowding(crowded []*demand, full []*nodeType) {
 			nodes = max(nodes, d.nodesIn(n))
 		}
 		room += nodes * n.free()
-		sums = append(sums, fmt.Sprintf("%s, so %s x %d free = %d.", n.arithmetic(), count(nodes, "node"), n.free(), nodes*n.free()))
+		sums = append(sums, fmt.Sprintf("%s, so %s x %d free = %d.", n.arithmetic(), prose.Count(nodes, "node"), n.free(), nodes*n.free()))
 		blame = append(blame, n.sizeKeys()...)
 	}
 	for _, d := range crowded {
@@ -279,7 +280,7 @@ func (s *scheduler) reportCrowding(crowded []*demand, full []*nodeType) {
 	if blame = append(blame, largest.keyPath(largest.ReplicasKey)); largest.Replicas > room && room > 0 {
 		blame = slices.Insert(blame, 0, blame[len(blame)-1])
 	}
-	shortfall := fmt.Sprintf("%s are needed (%s), and there are %d", count(needed, "pod slot"), strings.Join(parts, ", "), room)
+	shortfall := fmt.Sprintf("%s are needed (%s), and there are %d", prose.Count(needed, "pod slot"), strings.Join(parts, ", "), room)
 	if needed <= room {
 		shortfall = fmt.Sprintf("The replicas (%s) cannot all be placed on the nodes open to each", strings.Join(parts, ", "))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
+	"github.com/eksgen/eksgen/schema/prose"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -32,7 +33,7 @@ func (s slots) arithmetic() string {
 		if s.prefixes {
 			perAddress = fmt.Sprintf(" x %d", catalog.AddressesPerPrefix)
 		}
-		steps = append(steps, fmt.Sprintf("%s: %s x (%d addresses - 1)%s + %d", t.Name, count(t.ENIs, "interface"), t.IPv4PerENI, perAddress, catalog.HostNetworkPods))
+		steps = append(steps, fmt.Sprintf("%s: %s x (%d addresses - 1)%s + %d", t.Name, prose.Count(t.ENIs, "interface"), t.IPv4PerENI, perAddress, catalog.HostNetworkPods))
 	}
 	if s.limit != "" {
 		steps = append(steps, s.limit)
