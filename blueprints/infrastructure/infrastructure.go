@@ -85,6 +85,13 @@ func (b *builder) trustService(service string) model.Statement {
 	return model.Allow("", "sts:AssumeRole").To("Service", service+"."+b.env.ServiceDomain(service))
 }
 
+// requireTLS denies everyone a service's actions on the resources, unless over TLS.
+func requireTLS(service string, resources ...string) model.Statement {
+	statement := model.Deny("RequireTLS", service+":*").On(resources...).When("Bool", "aws:SecureTransport", "false")
+	statement["Principal"] = value.Text("*")
+	return statement
+}
+
 func (b *builder) logGroup(file *tf.File, label, name string) *tf.Handle {
 	return file.Resource("aws_cloudwatch_log_group", label,
 		tf.Str("name", name),

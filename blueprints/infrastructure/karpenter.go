@@ -25,12 +25,10 @@ func (b *builder) interruptionQueue() {
 		tf.Str("name", names.Name), tf.Flag("sqs_managed_sse_enabled", true),
 		tf.Gap, tf.Comment("Spot gives two minutes' notice, so an older message is of no use."), tf.Num("message_retention_seconds", retentionSeconds))
 
-	plaintext := model.Deny("RequireTLS", "sqs:*").On(names.ARN).When("Bool", "aws:SecureTransport", "false")
-	plaintext["Principal"] = value.Text("*")
 	// Whoever can write to the queue can have nodes drained.
 	fromRule := model.Allow("AcceptEvents", "sqs:SendMessage").To("Service", "events.amazonaws.com").On(names.ARN).When("ArnEquals", "aws:SourceArn", names.RuleARN)
 	file.Resource("aws_sqs_queue_policy", "karpenter",
-		tf.Attr("queue_url", queue.Attr("url")), tf.Gap, tf.Attr("policy", b.iam(file).Document(fromRule, plaintext)))
+		tf.Attr("queue_url", queue.Attr("url")), tf.Gap, tf.Attr("policy", b.iam(file).Document(fromRule, requireTLS("sqs", names.ARN))))
 
 	pattern := value.Map{"source": value.Texts("aws.ec2", "aws.health"), "detail-type": value.Texts(interruptions...)}
 	rule := file.Resource("aws_cloudwatch_event_rule", "karpenter",

@@ -22,8 +22,12 @@ func (b *builder) network() {
 	}
 	b.publish(model.PrivateSubnetIDs, "The ids of the nodes' subnets, by zone.", subnets)
 	if len(n.PublicSubnets) > 0 {
-		b.output("public_subnet_ids", "The ids of the subnets for internet-facing load balancers, by zone.", tf.TextMap(n.PublicSubnets))
+		b.outputPublicSubnets(tf.TextMap(n.PublicSubnets))
 	}
+}
+
+func (b *builder) outputPublicSubnets(ids tf.Object) {
+	b.output("public_subnet_ids", "The ids of the subnets for internet-facing load balancers, by zone.", ids)
 }
 
 func (b *builder) subnetIDs(zones []*model.Zone) tf.Attribute {
@@ -89,7 +93,7 @@ func (b *builder) publicSubnets(file *tf.File, inVPC tf.Attribute) map[*model.Zo
 			tf.Attr("allocation_id", address.ID()), tf.Attr("subnet_id", subnet.ID()), b.named(zone.Name),
 			tf.DependsOn("", route, association))
 	}
-	b.output("public_subnet_ids", "The ids of the subnets for internet-facing load balancers, by zone.", ids)
+	b.outputPublicSubnets(ids)
 	return gateways
 }
 

@@ -35,9 +35,7 @@ func (b *builder) bucket(file *tf.File, bucket *model.Bucket) {
 		tf.Flag("bucket_key_enabled", true),
 		tf.Nested("apply_server_side_encryption_by_default", tf.Str("sse_algorithm", "aws:kms"), tf.Attr("kms_master_key_id", b.keyARN(model.DataKey)))))
 
-	tlsOnly := model.Deny("RequireTLS", "s3:*").On(bucket.ARN, bucket.ARN+"/*").When("Bool", "aws:SecureTransport", "false")
-	tlsOnly["Principal"] = value.Text("*")
-	file.Resource("aws_s3_bucket_policy", label, of, tf.Gap, tf.Attr("policy", b.iam(file).Document(tlsOnly)),
+	file.Resource("aws_s3_bucket_policy", label, of, tf.Gap, tf.Attr("policy", b.iam(file).Document(requireTLS("s3", bucket.ARN, bucket.ARN+"/*"))),
 		tf.DependsOn("S3 refuses the two calls when they overlap.", private))
 
 	rule := func(id string, items ...tf.Item) tf.Block {

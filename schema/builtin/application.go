@@ -108,7 +108,7 @@ const sleepActionSince catalog.Minor = 30
 // harden meets the restricted level. With a looser pod_security, the image keeps its own user and a writable root.
 func harden(c *model.Component, pod, container dict) {
 	if c.PodSecurity != "restricted" {
-		pod["securityContext"] = dict{"seccompProfile": dict{"type": text("RuntimeDefault")}}
+		pod["securityContext"] = dict{"seccompProfile": defaultSeccomp()}
 		container["securityContext"] = dict{"allowPrivilegeEscalation": no}
 		return
 	}
@@ -174,16 +174,4 @@ func injectSecrets(c *model.Component, metadata, pod dict) {
 	metadata["annotations"] = annotations
 	metadata["labels"].(dict)[vaultInject] = text("true")
 	pod["volumes"] = append(pod["volumes"].(list), tokenVolume(token, "vault", "token", 3600))
-}
-
-// exposeHost is expose for a host that is optional, and may hold references.
-func exposeHost(e *model.Environment, c *model.Component, r route) (exposure, bool) {
-	if r.Host == "" {
-		return exposure{}, false
-	}
-	if r.Host = e.ExpandText(r.Host, r.At); !forms().host.MatchString(r.Host) {
-		e.Source.Error("invalid-name", r.At, fmt.Sprintf("%q is not a host name, so the Ingress would be refused.", r.Host), "Use lower-case letters, digits, hyphens and dots.")
-		return exposure{}, false
-	}
-	return expose(e, c, r)
 }

@@ -16,8 +16,8 @@ func setValues(c *model.Component, values dict) { c.Chart.Values = value.Merge(c
 
 // fullname fixes the name with which a chart starts its objects' names, so that gates can find them. The user's choice wins.
 func fullname(c *model.Component, name string) string {
-	if chosen, _ := c.Values["fullnameOverride"].(text); chosen != "" {
-		return string(chosen)
+	if chosen := c.Values.Text("fullnameOverride"); chosen != "" {
+		return chosen
 	}
 	c.Chart.Values["fullnameOverride"] = text(name)
 	return name
@@ -32,10 +32,9 @@ func extendList(c *model.Component, key string, items list) {
 
 // joinBy appends over to base, and drops from base the items whose field an item of over repeats.
 func joinBy(field string, base, over list) list {
-	of := func(item value.Value) text {
+	of := func(item value.Value) string {
 		fields, _ := item.(dict)
-		found, _ := fields[field].(text)
-		return found
+		return fields.Text(field)
 	}
 	kept := slices.DeleteFunc(slices.Clone(base), func(item value.Value) bool {
 		return slices.ContainsFunc(over, func(other value.Value) bool { return of(other) == of(item) })

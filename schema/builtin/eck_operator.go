@@ -29,7 +29,7 @@ func eckOperator() *model.Builtin {
 		PodSecurity:    "restricted",
 		Expand: func(e *model.Environment, c *model.Component) {
 			c.Chart.HoldsCRDs = true
-			c.Chart.Values.Set("podSecurityContext.seccompProfile.type", text("RuntimeDefault"))
+			c.Chart.Values.Set("podSecurityContext.seccompProfile", defaultSeccomp())
 			wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "podAnnotations", Env: "env"})
 			c.PodSets = []catalog.PodSet{chartPods("elastic-operator", "", "replicaCount", 1)}
 			closeNamespace(e, c)

@@ -9,7 +9,6 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/eksgen/eksgen/schema"
-	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
 )
 
@@ -39,37 +38,6 @@ func checkNodeSets(e *model.Environment, c *model.Component, sets nodeSets) {
 		}
 		checkMemory(e, set.at, set.pool, set.Count, set.Memory)
 	}
-}
-
-// checkMemory refuses pods that cannot fit even on the largest nodes, with nothing else on them.
-func checkMemory(e *model.Environment, at schema.Path, pool *model.Pool, count int, each memory) {
-	largest, room := 0, 0
-	for _, candidate := range poolsFor(e, pool) {
-		allocatable, known := allocatableMiB(candidate)
-		if !known || !e.Source.Readable(candidate.Path) {
-			return
-		}
-		largest, room = max(largest, allocatable), room+candidate.MostNodes()*(allocatable/each.MiB)
-	}
-	switch {
-	case count == 0 || largest == 0: // having no node at all is another rule's finding
-	case each.MiB > largest:
-		e.Source.Error("memory-capacity", at.To("memory"), fmt.Sprintf("A pod of %s would stay Pending: its largest node has at most %dMi for pods.", each, largest), "Lower memory, or use larger instance types.")
-	case room > 0 && count > room:
-		e.Source.Error("memory-capacity", at.To("memory"), fmt.Sprintf("The nodes have room for %d pods of %s, not %d; the rest would stay Pending.", room, each, count), "Lower memory, or add nodes.")
-	}
-}
-
-// allocatableMiB is an upper bound of what a pool's largest type leaves for pods.
-func allocatableMiB(pool *model.Pool) (mib int, known bool) {
-	const reservedMiB = catalog.ReservedMiB + 100 // the kubelet's least reservation, and its eviction threshold
-	for _, instanceType := range pool.Types {
-		if !instanceType.Known {
-			return 0, false
-		}
-		mib = max(mib, instanceType.MemoryMiB-reservedMiB)
-	}
-	return mib, true
 }
 
 func checkSnapshots(e *model.Environment, c *model.Component, bucket *model.Bucket) {

@@ -38,7 +38,7 @@ func expandFilebeat(e *model.Environment, c *model.Component) {
 			"automountServiceAccountToken": yes,
 			"priorityClassName":            text("system-node-critical"), // a full node makes room for it
 			"tolerations":                  model.TolerationList(everywhere),
-			"securityContext":              dict{"seccompProfile": dict{"type": text("RuntimeDefault")}},
+			"securityContext":              dict{"seccompProfile": defaultSeccomp()},
 			"containers":                   list{filebeatContainer(e, c)},
 			"volumes": list{
 				dict{"name": text("container-logs"), "hostPath": dict{"path": text("/var/log/containers")}},

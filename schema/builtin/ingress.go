@@ -112,3 +112,15 @@ func ingressClass(controller *model.Component) string {
 	}
 	return traefikName
 }
+
+// exposeHost is expose for a host that is optional, and may hold references.
+func exposeHost(e *model.Environment, c *model.Component, r route) (exposure, bool) {
+	if r.Host == "" {
+		return exposure{}, false
+	}
+	if r.Host = e.ExpandText(r.Host, r.At); !forms().host.MatchString(r.Host) {
+		e.Source.Error("invalid-name", r.At, fmt.Sprintf("%q is not a host name, so the Ingress would be refused.", r.Host), "Use lower-case letters, digits, hyphens and dots.")
+		return exposure{}, false
+	}
+	return expose(e, c, r)
+}

@@ -29,11 +29,9 @@ func expandIngressNginx(e *model.Environment, c *model.Component) {
 		"topologySpreadConstraints": spreadOut(podsOf(c)),
 	}
 	wireIdentity(e, c, identityKeys{ServiceAccount: "serviceAccount", PodAnnotations: "controller.podAnnotations", Env: "controller.extraEnvs"})
-	name, kind := fullname(c, c.Name), "deployment"
-	pods := chartPods(name+"-controller", "controller.", "controller.replicaCount", 2)
-	if c.Values.Get("controller.kind") == text("DaemonSet") {
-		kind, pods.DaemonSet = "daemonset", true
+	name := fullname(c, c.Name)
+	c.PodSets = []catalog.PodSet{
+		awaitController(c, chartPods(name+"-controller", "controller.", "controller.replicaCount", 2), "controller.kind"),
+		chartPods(name+"-admission", "controller.admissionWebhooks.patch.", "", 0),
 	}
-	c.PodSets = []catalog.PodSet{pods, chartPods(name+"-admission", "controller.admissionWebhooks.patch.", "", 0)}
-	awaitObject(c, kind, pods.Name, "")
 }

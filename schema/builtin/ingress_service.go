@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
 	"github.com/eksgen/eksgen/schema/value"
 )
@@ -77,6 +78,16 @@ func ingressService(e *model.Environment, c *model.Component) (annotations, spec
 		spec["loadBalancerSourceRanges"] = sources
 	}
 	return annotations, spec
+}
+
+// awaitController returns the pods of an ingress controller, whose chart's values may make them a DaemonSet, and adds their gate.
+func awaitController(c *model.Component, pods catalog.PodSet, kindKey string) catalog.PodSet {
+	kind := "deployment"
+	if c.Values.Text(kindKey) == "DaemonSet" {
+		kind, pods.DaemonSet = "daemonset", true
+	}
+	awaitObject(c, kind, pods.Name, "")
+	return pods
 }
 
 func existingSubnets(e *model.Environment, public bool) (ids []string) {

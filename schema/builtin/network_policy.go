@@ -64,7 +64,7 @@ func clientsOf(e *model.Environment, c *model.Component, more ...string) dict {
 		namespaces = append(namespaces, dependent.Namespace)
 	}
 	slices.Sort(namespaces)
-	named := dict{"key": text("kubernetes.io/metadata.name"), "operator": text("In"), "values": texts(slices.Compact(namespaces)...)}
+	named := requirement("kubernetes.io/metadata.name", texts(slices.Compact(namespaces)...))
 	return dict{"namespaceSelector": dict{"matchExpressions": list{named}}}
 }
 

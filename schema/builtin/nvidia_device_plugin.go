@@ -52,8 +52,3 @@ func expandNvidiaDevicePlugin(e *model.Environment, c *model.Component) {
 	setValues(c, dict{"tolerations": model.TolerationList(pods.Tolerations), "resources": requests("10m", "64Mi")})
 	awaitObject(c, "daemonset", name, "")
 }
-
-// requirement asks that a node's label have one of the values.
-func requirement(label string, values list) dict {
-	return dict{"key": text(label), "operator": text("In"), "values": values}
-}

@@ -38,30 +38,7 @@ func secretEnvVar(name, secret, key string) dict {
 	return dict{"name": text(name), "valueFrom": dict{"secretKeyRef": dict{"name": text(secret), "key": text(key)}}}
 }
 
-// requests asks for a container's share of a node. It sets no limit, as a controller's memory grows with the cluster.
-func requests(cpu, memory string) dict {
-	return dict{"requests": dict{"cpu": text(cpu), "memory": text(memory)}}
-}
-
-// restrictedContainer is the container security context that the restricted Pod Security level asks for.
-func restrictedContainer() dict {
-	return dict{
-		"allowPrivilegeEscalation": no,
-		"capabilities":             dict{"drop": texts("ALL")},
-		"runAsNonRoot":             yes,
-		"seccompProfile":           dict{"type": text("RuntimeDefault")},
-	}
-}
-
-// spreadOut prefers to keep the pods with these labels in different zones and on different nodes.
-// It never keeps one from being scheduled.
-func spreadOut(labels dict) list {
-	var constraints list
-	for _, topology := range []string{"topology.kubernetes.io/zone", "kubernetes.io/hostname"} {
-		constraints = append(constraints, dict{
-			"maxSkew": number(1), "topologyKey": text(topology), "whenUnsatisfiable": text("ScheduleAnyway"),
-			"labelSelector": dict{"matchLabels": labels},
-		})
-	}
-	return constraints
+// requirement asks that a node's label have one of the values.
+func requirement(label string, values list) dict {
+	return dict{"key": text(label), "operator": text("In"), "values": values}
 }

@@ -1,11 +1,7 @@
 package builtin
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
@@ -17,17 +13,34 @@ const zoneLabel = "topology.kubernetes.io/zone"
 // podsNamed is the label by which charts, and eksgen, name a set of pods.
 func podsNamed(name string) dict { return dict{"app.kubernetes.io/name": text(name)} }
 
+func defaultSeccomp() dict { return dict{"type": text("RuntimeDefault")} }
+
 // restrictedPod is the pod security context that the restricted level asks for.
 func restrictedPod(user, group int) dict {
 	return dict{
 		"runAsNonRoot": yes, "runAsUser": number(user), "runAsGroup": number(group), "fsGroup": number(group),
-		"seccompProfile": dict{"type": text("RuntimeDefault")},
+		"seccompProfile": defaultSeccomp(),
+	}
+}
+
+// restrictedContainer is the container security context that the restricted Pod Security level asks for.
+func restrictedContainer() dict {
+	return dict{
+		"allowPrivilegeEscalation": no,
+		"capabilities":             dict{"drop": texts("ALL")},
+		"runAsNonRoot":             yes,
+		"seccompProfile":           defaultSeccomp(),
 	}
 }
 
 // readOnlyContainer is restrictedContainer with a root filesystem that cannot be written.
 func readOnlyContainer() dict {
 	return value.Merge(restrictedContainer(), dict{"readOnlyRootFilesystem": yes})
+}
+
+// requests asks for a container's share of a node. It sets no limit, as a controller's memory grows with the cluster.
+func requests(cpu, memory string) dict {
+	return dict{"requests": dict{"cpu": text(cpu), "memory": text(memory)}}
 }
 
 // capped is requests with the memory as its limit too.
@@ -55,6 +68,19 @@ func poolsFor(e *model.Environment, pool *model.Pool) []*model.Pool {
 	return slices.DeleteFunc(slices.Clone(e.Pools), func(p *model.Pool) bool {
 		return slices.ContainsFunc(p.Spec.Taints, schema.Taint.Repels)
 	})
+}
+
+// spreadOut prefers to keep the pods with these labels in different zones and on different nodes.
+// It never keeps one from being scheduled.
+func spreadOut(labels dict) list {
+	var constraints list
+	for _, topology := range []string{zoneLabel, "kubernetes.io/hostname"} {
+		constraints = append(constraints, dict{
+			"maxSkew": number(1), "topologyKey": text(topology), "whenUnsatisfiable": text("ScheduleAnyway"),
+			"labelSelector": dict{"matchLabels": labels},
+		})
+	}
+	return constraints
 }
 
 // spreadOverZones insists on an even spread, as the first placement of a pod with a volume is final.
@@ -85,10 +111,7 @@ func podTemplate(c *model.Component, metadata, pod dict) dict {
 // withEnv gives a container these variables, after those of the component's identity that they do not replace.
 func withEnv(e *model.Environment, c *model.Component, container dict, env ...value.Value) dict {
 	if c.Identity.Mode != schema.NoIdentity {
-		replaced := func(own value.Value) bool {
-			return slices.ContainsFunc(env, func(given value.Value) bool { return given.(dict)["name"] == own.(dict)["name"] })
-		}
-		env = append(slices.DeleteFunc(awsEnv(e, c), replaced), env...)
+		env = joinBy("name", awsEnv(e, c), env)
 	}
 	if len(env) > 0 {
 		container["env"] = list(env)
@@ -110,42 +133,4 @@ func secretVolume(name, secret string) dict {
 func tokenVolume(name, audience, file string, seconds int) dict {
 	token := dict{"audience": text(audience), "path": text(file), "expirationSeconds": number(seconds)}
 	return dict{"name": text(name), "projected": dict{"sources": list{dict{"serviceAccountToken": token}}}}
-}
-
-// replicasAt is the count at a key of the user's values, which win over a setting.
-func replicasAt(c *model.Component, key string, setting int) int {
-	if given, ok := c.Values.Get(key).(value.Number); ok {
-		setting, _ = strconv.Atoi(string(given))
-	}
-	return setting
-}
-
-// checkQuorum warns of a number of voters that survives no more failures than one fewer would.
-func checkQuorum(e *model.Environment, at schema.Path, voters int, what string) {
-	if voters > 0 && voters%2 == 0 {
-		e.Source.Warn("even-quorum", at, fmt.Sprintf("%d %s survive no more failures than %d would.", voters, what, voters-1), fmt.Sprintf("Use %d or %d.", voters-1, voters+1))
-	}
-}
-
-// memory is an amount such as 4Gi.
-type memory struct{ MiB int }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (m *memory) UnmarshalText(written []byte) error {
-	for unit, factor := range map[string]float64{"Mi": 1, "Gi": 1024} {
-		digits, found := strings.CutSuffix(string(written), unit)
-		amount, err := strconv.ParseFloat(digits, 64)
-		if mib := amount * factor; found && err == nil && mib >= 512 && mib <= 1<<25 {
-			m.MiB = int(mib)
-			return nil
-		}
-	}
-	return errors.New("it must be 512Mi or more, in Mi or Gi")
-}
-
-func (m memory) String() string {
-	if m.MiB%1024 == 0 {
-		return strconv.Itoa(m.MiB/1024) + "Gi"
-	}
-	return strconv.Itoa(m.MiB) + "Mi"
 }

@@ -37,11 +37,5 @@ func expandTraefik(e *model.Environment, c *model.Component) {
 	// The chart makes no service account once it is given a name.
 	c.MakesServiceAccount = true
 	wireCredentials(e, c, identityKeys{PodAnnotations: "deployment.podAnnotations", Env: "env"})
-	name, kind := fullname(c, c.Name), "deployment"
-	pods := chartPods(name, "", "deployment.replicas", 2)
-	if c.Values.Get("deployment.kind") == text("DaemonSet") {
-		kind, pods.DaemonSet = "daemonset", true
-	}
-	c.PodSets = []catalog.PodSet{pods}
-	awaitObject(c, kind, name, "")
+	c.PodSets = []catalog.PodSet{awaitController(c, chartPods(fullname(c, c.Name), "", "deployment.replicas", 2), "deployment.kind")}
 }

@@ -194,6 +194,5 @@ func (e *Environment) expandComponents() {
 }
 
 func holdsData(object value.Map) bool {
-	kind, _ := object["kind"].(value.Text)
-	return slices.Contains([]value.Text{"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "StatefulSet"}, kind)
+	return slices.Contains([]string{"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "StatefulSet"}, object.Text("kind"))
 }

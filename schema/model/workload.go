@@ -186,11 +186,7 @@ func parseTolerations(list value.List) []catalog.Toleration {
 	tolerations := make([]catalog.Toleration, len(list))
 	for i, item := range list {
 		fields, _ := item.(value.Map)
-		text := func(key string) string {
-			found, _ := fields[key].(value.Text)
-			return string(found)
-		}
-		tolerations[i] = catalog.Toleration{Key: text("key"), Operator: text("operator"), Value: text("value"), Effect: text("effect")}
+		tolerations[i] = catalog.Toleration{Key: fields.Text("key"), Operator: fields.Text("operator"), Value: fields.Text("value"), Effect: fields.Text("effect")}
 	}
 	return tolerations
 }

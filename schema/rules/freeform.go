@@ -78,7 +78,7 @@ func checkFreeForm(e *model.Environment) {
 		check(c.Path.To("values"), c.Spec.Values)
 		for i, manifest := range c.Spec.Manifests {
 			at := c.Path.To("manifests").Item(i)
-			if textAt(manifest, "kind") == "Secret" && (manifest["data"] != nil || manifest["stringData"] != nil) {
+			if manifest.Text("kind") == "Secret" && (manifest["data"] != nil || manifest["stringData"] != nil) {
 				e.Source.Warn("secret-in-spec", at, "This Secret's contents would be copied into the output, every plan and the state.", secretFix)
 				continue
 			}

@@ -132,8 +132,8 @@ func checkChartAccount(e *model.Environment, c *model.Component) {
 	})
 	fix := fmt.Sprintf("In most charts, add to values: serviceAccount: { create: false, name: %s }.", c.ServiceAccount)
 	at := e.Source.Blame(c.Path.To("values", "serviceAccount"), c.Path.To("service_account"), c.Path)
-	switch ownName, _ := c.Values.Get("serviceAccount.name").(value.Text); {
-	case c.Values.Get("serviceAccount.create") == value.Bool(true) && string(ownName) == c.ServiceAccount:
+	switch ownName := c.Values.Text("serviceAccount.name"); {
+	case c.Values.Get("serviceAccount.create") == value.Bool(true) && ownName == c.ServiceAccount:
 		e.Source.Error("shared-service-account", c.Path.To("values", "serviceAccount", "create"), fmt.Sprintf("eksgen makes the service account %s, and the chart is told to make it too. Helm would refuse to take it over.", c.ServiceAccount), "Set create: false.")
 	case !named:
 		e.Source.Warn("service-account-unused", at, fmt.Sprintf("eksgen makes the service account %s, and no value names it. The chart would clash with it, or run as another account, without the identity.", c.ServiceAccount), fix)

@@ -40,7 +40,7 @@ func checkIsolation(e *model.Environment) {
 			checkImage(c.Path.To("app", "image"), e.ExpandText(app.Image, c.Path.To("app", "image")))
 		}
 		for _, manifest := range builtinManifests(c) {
-			if image := textAt(manifest, "spec.image"); image != "" { // of a resource that an operator runs
+			if image := manifest.Text("spec.image"); image != "" { // of a resource that an operator runs
 				checkImage(e.Source.Blame(c.Path.To("values", "image"), c.Path.To("repository"), c.Path), image)
 			}
 		}

@@ -70,17 +70,12 @@ func operatorOf(group string) string {
 // object identifies a Kubernetes object.
 type object struct{ group, kind, namespace, name string }
 
-func textAt(m value.Map, path string) string {
-	text, _ := m.Get(path).(value.Text)
-	return string(text)
-}
-
 func identify(manifest value.Map, namespace string) object {
-	o := object{kind: textAt(manifest, "kind"), namespace: namespace, name: textAt(manifest, "metadata.name")}
-	if group, _, grouped := strings.Cut(textAt(manifest, "apiVersion"), "/"); grouped {
+	o := object{kind: manifest.Text("kind"), namespace: namespace, name: manifest.Text("metadata.name")}
+	if group, _, grouped := strings.Cut(manifest.Text("apiVersion"), "/"); grouped {
 		o.group = group
 	}
-	if own := textAt(manifest, "metadata.namespace"); own != "" {
+	if own := manifest.Text("metadata.namespace"); own != "" {
 		o.namespace = own
 	}
 	if strings.HasPrefix(o.kind, "Cluster") && o.kind != "Cluster" || slices.Contains([]string{"Namespace", "StorageClass", "PriorityClass", "CustomResourceDefinition"}, o.kind) {
@@ -147,7 +142,7 @@ func refuseManifest(e *model.Environment, at schema.Path, fault, fix string) {
 
 // checkManifestShape reports what keeps a manifest from being an object at all, and returns whether it is one.
 func checkManifestShape(e *model.Environment, at schema.Path, manifest value.Map) bool {
-	apiVersion, kind, name := textAt(manifest, "apiVersion"), textAt(manifest, "kind"), textAt(manifest, "metadata.name")
+	apiVersion, kind, name := manifest.Text("apiVersion"), manifest.Text("kind"), manifest.Text("metadata.name")
 	home, removed := homeOf(kind), removedIn(apiVersion)
 	isCore := home != "" && !strings.Contains(apiVersion, ".")
 	switch {
@@ -178,7 +173,7 @@ func stillServed(apiVersion, kind string) bool {
 
 // checkManifestText finds numbers and booleans where Kubernetes takes only text.
 func checkManifestText(e *model.Environment, root schema.Path, manifest value.Map) {
-	apiVersion := textAt(manifest, "apiVersion")
+	apiVersion := manifest.Text("apiVersion")
 	isCore := !strings.Contains(apiVersion, ".")
 	refuse := func(at schema.Path) {
 		refuseManifest(e, at, fmt.Sprintf("%s is not text, and Kubernetes takes nothing else there", at[len(root):]), "Put it in quotes.")
@@ -206,7 +201,7 @@ func checkDefinition(e *model.Environment, c *model.Component, at schema.Path, o
 	for _, other := range e.Components {
 		defines := other.Builtin != nil && other != c && operatorOf(o.group) != "" && other.Builtin.Name == operatorOf(o.group) ||
 			slices.ContainsFunc(usersManifests(other), func(crd value.Map) bool {
-				return textAt(crd, "kind") == "CustomResourceDefinition" && textAt(crd, "spec.group") == o.group && textAt(crd, "spec.names.kind") == o.kind
+				return crd.Text("kind") == "CustomResourceDefinition" && crd.Text("spec.group") == o.group && crd.Text("spec.names.kind") == o.kind
 			})
 		switch {
 		case !defines:

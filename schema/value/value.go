@@ -81,6 +81,12 @@ func (m Map) Get(path string) Value {
 	return inner.Get(rest)
 }
 
+// Text returns the text at a dotted path, or nothing if anything else is there.
+func (m Map) Text(path string) string {
+	text, _ := m.Get(path).(Text)
+	return string(text)
+}
+
 // Set stores v at a dotted path, making the maps on the way.
 func (m Map) Set(path string, v Value) {
 	key, rest, nested := strings.Cut(path, ".")
