@@ -39,6 +39,16 @@ func (d Diagnostics) HasErrors() bool {
 	return slices.ContainsFunc(d, func(found Diagnostic) bool { return found.Severity == Error })
 }
 
+// Errors returns the findings that are errors.
+func (d Diagnostics) Errors() Diagnostics {
+	return slices.DeleteFunc(slices.Clone(d), func(found Diagnostic) bool { return found.Severity != Error })
+}
+
+// Has reports whether the same fault is among the findings, on whichever line.
+func (d Diagnostics) Has(fault Diagnostic) bool {
+	return slices.ContainsFunc(d, func(found Diagnostic) bool { return found.Code == fault.Code && found.Subject == fault.Subject })
+}
+
 // Combine joins the findings of several environments in source order. A fault
 // that they share is kept once, in the first one's words, and names them all.
 func Combine(lists ...Diagnostics) Diagnostics {

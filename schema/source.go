@@ -61,6 +61,16 @@ func (s *Source) Locate(path Path) Position {
 // Written reports whether the user gave the value, as opposed to its default.
 func (s *Source) Written(path Path) bool { return s.Locate(path).Written }
 
+// Unquoted reports whether the value at path is a scalar written bare, with no quotes or tag to say that it is text.
+func (s *Source) Unquoted(path Path) bool {
+	for _, layer := range slices.Backward(s.layers) {
+		if found, depth, _ := layer.descend(path); depth == len(path) {
+			return found.value.Kind == yaml.ScalarNode && found.value.Style == 0
+		}
+	}
+	return false
+}
+
 // Blame picks, of several values that are wrong together, the one to point at:
 // the first that the environment overrides, else the first that is written.
 func (s *Source) Blame(paths ...Path) Path {

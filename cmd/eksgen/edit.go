@@ -35,15 +35,6 @@ func (c *cli) addEditFlags(cmd *cobra.Command, flags *editFlags) {
 	}
 }
 
-func (c *cli) completeEnvironments(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	folder, err := generator.Open(c.dir)
-	if err != nil {
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
-	defer folder.Close()
-	return schema.Parse(folder.SpecName, folder.Spec).Environments, cobra.ShellCompDirectiveNoFileComp
-}
-
 func (f editFlags) market(cmd *cobra.Command) upgrade.Market {
 	if f.online {
 		return upgrade.Online(cmd.Context())
@@ -90,17 +81,11 @@ func (c *cli) refuseEdit(folder *generator.Folder, edited *generator.Plan) error
 	if err != nil {
 		return err
 	}
-	lasting := slices.DeleteFunc(unedited.Diagnostics, func(old schema.Diagnostic) bool {
-		return old.Severity != schema.Error || !slices.ContainsFunc(edited.Diagnostics, func(still schema.Diagnostic) bool {
-			return still.Code == old.Code && still.Subject == old.Subject
-		})
-	})
+	lasting := slices.DeleteFunc(unedited.Diagnostics.Errors(), func(old schema.Diagnostic) bool { return !edited.Diagnostics.Has(old) })
 	if len(lasting) > 0 {
-		err = c.report(folder.Spec, lasting)
-		fmt.Fprintln(c.stderr, "Nothing was written.")
-		return err
+		return c.reportBeforeWriting(folder.Spec, lasting)
 	}
-	err = c.report(edited.Spec, slices.DeleteFunc(edited.Diagnostics, func(found schema.Diagnostic) bool { return found.Severity != schema.Error }))
+	err = c.report(edited.Spec, edited.Diagnostics.Errors())
 	fmt.Fprintf(c.stderr, "Nothing was written. The lines above are those of the spec after this edit:\n%s", stream(c.stderr).Diff(edited.SpecDiff()))
 	return err
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"github.com/eksgen/eksgen/generator"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
@@ -38,4 +40,13 @@ func (c *cli) examine(name string) (examined, error) {
 // findings returns those that came after validation, less the ignored ones.
 func (e examined) findings() schema.Diagnostics {
 	return slices.DeleteFunc(schema.Combine(e.Source.Diagnostics[e.known:]), func(d schema.Diagnostic) bool { return rules.Ignores(e.Environment, d) })
+}
+
+func (c *cli) completeEnvironments(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	folder, err := generator.Open(c.dir)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	defer folder.Close()
+	return schema.Parse(folder.SpecName, folder.Spec).Environments, cobra.ShellCompDirectiveNoFileComp
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/eksgen/eksgen/generator/explain"
 )
@@ -38,14 +37,14 @@ and names the cause and the remedy of each error that it knows. It needs no proj
 }
 
 func (c *cli) explanation(args []string, list bool) (string, error) {
-	switch file, isFile := c.stdin.(*os.File); {
+	switch file, _ := c.stdin.(*os.File); {
 	case list && len(args) > 0:
 		return "", errors.New("--list takes no code")
 	case list:
 		return explain.List(), nil
 	case len(args) > 0 && args[0] != "-":
 		return explain.Code(args[0])
-	case len(args) == 0 && isFile && term.IsTerminal(int(file.Fd())):
+	case len(args) == 0 && isTerminal(file):
 		return "", errors.New("give a code, or a log on standard input; - reads what you paste, and --list shows the codes")
 	}
 	matches, err := explain.Log(c.stdin)

@@ -46,9 +46,7 @@ func (c *cli) askForMissing(options *scaffold.Options, given func(flag string) b
 			if err != nil {
 				return err
 			}
-			if i := slices.IndexFunc(faults, func(d schema.Diagnostic) bool {
-				return !slices.ContainsFunc(known, func(k schema.Diagnostic) bool { return k.Code == d.Code && k.Subject == d.Subject })
-			}); i >= 0 {
+			if i := slices.IndexFunc(faults, func(d schema.Diagnostic) bool { return !known.Has(d) }); i >= 0 {
 				c.say("  %s %s", faults[i].Message, faults[i].Fix)
 				continue
 			}
@@ -64,5 +62,5 @@ func (c *cli) faults(options scaffold.Options) (schema.Diagnostics, error) {
 		return nil, err
 	}
 	_, found := generator.Validate(spec, c.now())
-	return slices.DeleteFunc(found, func(d schema.Diagnostic) bool { return d.Severity != schema.Error }), nil
+	return found.Errors(), nil
 }

@@ -27,8 +27,8 @@ default, or derived from other values. It writes nothing.`,
 			}
 			project, found := folder.Validate(c.now())
 			folder.Close()
-			faults := slices.DeleteFunc(found, func(d schema.Diagnostic) bool {
-				return d.Severity != schema.Error || len(d.Environments) > 0 && !slices.Contains(d.Environments, args[0])
+			faults := slices.DeleteFunc(found.Errors(), func(d schema.Diagnostic) bool {
+				return len(d.Environments) > 0 && !slices.Contains(d.Environments, args[0])
 			})
 			env, err := project.Environment(args[0])
 			// An environment that breaks a rule is still shown, as that is when one wants to see it.

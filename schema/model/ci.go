@@ -1,8 +1,6 @@
 package model
 
 import (
-	"slices"
-
 	"github.com/eksgen/eksgen/schema"
 )
 
@@ -49,30 +47,4 @@ func (e *Environment) resolveCI() {
 	at := schema.Path{"ci"}
 	e.admit("ci-apply", e.CI.Apply.ARN, ClusterAdmin, at)
 	e.admit("ci-review", e.CI.Review.ARN, adminView, at)
-}
-
-// ByAccount groups the environments by account, in the spec's order.
-func (p *Project) ByAccount() [][]*Environment {
-	var groups [][]*Environment
-	index := map[string]int{}
-	for _, e := range p.Environments {
-		if _, seen := index[e.Account]; !seen {
-			index[e.Account], groups = len(groups), append(groups, nil)
-		}
-		groups[index[e.Account]] = append(groups[index[e.Account]], e)
-	}
-	return groups
-}
-
-// ChartRegistries lists the private ECR registries that charts come from.
-func (e *Environment) ChartRegistries() []ECRHost {
-	var hosts []ECRHost
-	for _, component := range e.Components {
-		for _, release := range component.Releases {
-			if host, private := ParseECRHost(release.Repository); private && !slices.Contains(hosts, host) {
-				hosts = append(hosts, host)
-			}
-		}
-	}
-	return hosts
 }

@@ -196,3 +196,16 @@ func (e *Environment) expandComponents() {
 func holdsData(object value.Map) bool {
 	return slices.Contains([]string{"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "StatefulSet"}, object.Text("kind"))
 }
+
+// ChartRegistries lists the private ECR registries that charts come from.
+func (e *Environment) ChartRegistries() []ECRHost {
+	var hosts []ECRHost
+	for _, component := range e.Components {
+		for _, release := range component.Releases {
+			if host, private := ParseECRHost(release.Repository); private && !slices.Contains(hosts, host) {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	return hosts
+}

@@ -46,6 +46,19 @@ func (p *Project) Environment(name string) (*Environment, error) {
 	return nil, fmt.Errorf("the spec has no environment %q; it has %s", name, strings.Join(names, ", "))
 }
 
+// ByAccount groups the environments by account, in the spec's order.
+func (p *Project) ByAccount() [][]*Environment {
+	var groups [][]*Environment
+	index := map[string]int{}
+	for _, e := range p.Environments {
+		if _, seen := index[e.Account]; !seen {
+			index[e.Account], groups = len(groups), append(groups, nil)
+		}
+		groups[index[e.Account]] = append(groups[index[e.Account]], e)
+	}
+	return groups
+}
+
 // Environment is one cluster and everything around it. Its lists are in name order, unless they say otherwise.
 type Environment struct {
 	Name    string

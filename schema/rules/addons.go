@@ -131,22 +131,3 @@ func suggestConfigKey(key string, known *catalog.ConfigKey) string {
 	}
 	return ""
 }
-
-func jsonType(v value.Value) string {
-	switch v := v.(type) {
-	case nil:
-		return "null"
-	case value.Bool:
-		return "boolean"
-	case value.List:
-		return "array"
-	case value.Map:
-		return "object"
-	case value.Number:
-		if strings.Contains(string(v), ".") {
-			return "number"
-		}
-		return "integer"
-	}
-	return "string"
-}

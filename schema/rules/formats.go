@@ -63,3 +63,12 @@ func checkID(e *model.Environment, at schema.Path, id, prefix string) {
 		invalid(e.Source, at, id, "EC2 would refuse it as a malformed id", fmt.Sprintf("Use the id itself: %s- and 8 or 17 hexadecimal digits.", prefix))
 	}
 }
+
+func isHostName(name string) bool {
+	for label := range strings.SplitSeq(name, ".") {
+		if len(label) > maxLabelLength {
+			return false
+		}
+	}
+	return len(name) <= maxDNSNameLength && isDNSName(name)
+}

@@ -121,3 +121,28 @@ func checkLostZero(e *model.Environment, at schema.Path, digits string) {
 		e.Source.Warn("ambiguous-value", at, fmt.Sprintf("%s is a number, so %s arrives as %s.", at, digits, strings.TrimSuffix(strings.TrimRight(digits, "0"), ".")), "Put it in quotes if it is a version.")
 	}
 }
+
+func jsonType(v value.Value) string {
+	switch v := v.(type) {
+	case nil:
+		return "null"
+	case value.Bool:
+		return "boolean"
+	case value.List:
+		return "array"
+	case value.Map:
+		return "object"
+	case value.Number:
+		if strings.Contains(string(v), ".") {
+			return "number"
+		}
+		return "integer"
+	}
+	return "string"
+}
+
+func wholeNumber(v value.Value) (int, bool) {
+	number, _ := v.(value.Number)
+	n, err := strconv.Atoi(string(number))
+	return n, err == nil
+}

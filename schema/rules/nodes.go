@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -153,10 +152,4 @@ func kubeletFault(field string, setting value.Value) string {
 		}
 	}
 	return ""
-}
-
-func wholeNumber(v value.Value) (int, bool) {
-	number, _ := v.(value.Number)
-	n, err := strconv.Atoi(string(number))
-	return n, err == nil
 }

@@ -171,12 +171,3 @@ func checkDNS(e *model.Environment) {
 		}
 	}
 }
-
-func isHostName(name string) bool {
-	for label := range strings.SplitSeq(name, ".") {
-		if len(label) > maxLabelLength {
-			return false
-		}
-	}
-	return len(name) <= maxDNSNameLength && isDNSName(name)
-}
