@@ -38,13 +38,6 @@ func (c *cloud) clusterFinders() map[string]finder {
 
 type controlPlane struct{ client *eks.Client }
 
-func (o *object) withTags(tags map[string]string) *object {
-	for key, value := range tags {
-		o.tag(&key, &value)
-	}
-	return o
-}
-
 func (k controlPlane) cluster(ctx context.Context, want attributes) ([]*object, error) {
 	answer, err := k.client.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: new(want.one("name"))})
 	if err != nil || answer.Cluster.Status == types.ClusterStatusDeleting {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
-
 	"github.com/eksgen/eksgen/blueprints/kinds"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
@@ -70,8 +68,8 @@ func (s oldState) ofType(resourceType string) []*object {
 // source leaves out namesakes in other accounts and regions.
 func (s oldState) source(_ context.Context, resourceType string, _ attributes) ([]*object, error) {
 	return keep(s.ofType(resourceType), func(o *object) bool {
-		home, _ := arn.Parse(o.one("arn"))
-		return cmp.Or(home.AccountID, s.env.Account) == s.env.Account && cmp.Or(home.Region, s.env.Region.Name) == s.env.Region.Name
+		home, _ := model.ParseARN(o.one("arn"))
+		return cmp.Or(home.Account, s.env.Account) == s.env.Account && cmp.Or(home.Region, s.env.Region.Name) == s.env.Region.Name
 	}), nil
 }
 

@@ -72,6 +72,13 @@ func echo(id string, want attributes) *object {
 	return o
 }
 
+func (o *object) withTags(tags map[string]string) *object {
+	for key, value := range tags {
+		o.tag(&key, &value)
+	}
+	return o
+}
+
 func (o *object) tag(key, value *string) {
 	if key != nil && value != nil {
 		o.add("tags."+*key, *value)

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
-
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/model"
 )
@@ -123,8 +121,8 @@ func (m *matcher) set(at schema.Path, yaml string) string {
 // reviewCluster covers what is no argument of the generated cluster, or changes it in place for good.
 func (m *matcher) reviewCluster(cluster *object) {
 	source, name := m.env.Source, cluster.one("name")
-	if home, err := arn.Parse(cluster.one("arn")); err == nil {
-		for _, place := range [][3]string{{"account", home.AccountID, m.env.Account}, {"region", home.Region, m.env.Region.Name}} {
+	if home, known := model.ParseARN(cluster.one("arn")); known {
+		for _, place := range [][3]string{{"account", home.Account, m.env.Account}, {"region", home.Region, m.env.Region.Name}} {
 			if at := (schema.Path{place[0]}); place[1] != place[2] {
 				source.Error("forces-replacement", at, fmt.Sprintf("The cluster %s is in %s %s, so a second one would be built in %s.", name, place[0], place[1], place[2]),
 					m.set(at, fmt.Sprintf("%q", place[1])))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/model"
 	"github.com/eksgen/eksgen/schema/value"
 )
 
@@ -91,7 +92,7 @@ func (m *matcher) existingNetwork(ctx context.Context, cluster *object, subnets 
 	for _, subnet := range subnets {
 		id := subnet.one("id")
 		zones[id] = cmp.Or(subnet.one("availability_zone_id"), subnet.one("availability_zone"))
-		if subnet.one("tags.kubernetes.io/role/elb") != "" && !slices.Contains(private, id) {
+		if subnet.one("tags."+model.PublicSubnetTag) != "" && !slices.Contains(private, id) {
 			public = append(public, id)
 		}
 	}

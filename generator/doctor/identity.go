@@ -3,12 +3,9 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
 	"github.com/eksgen/eksgen/generator/account"
@@ -72,17 +69,13 @@ func checkPrincipals(ctx context.Context, e *exam) error {
 
 // describeOutsider returns the ARN that IAM has for the same name.
 func (e *exam) describeOutsider(ctx context.Context, client *iam.Client, text string) (string, error) {
-	parsed, err := arn.Parse(text)
-	if err != nil {
-		return "", err
-	}
-	kind, _, _ := strings.Cut(parsed.Resource, "/")
-	name := path.Base(parsed.Resource)
+	parsed, _ := model.ParseARN(text) // the rules have checked it
+	kind, name := parsed.Kind(), parsed.Name()
 	switch {
 	case kind == "policy":
 		_, err := client.GetPolicy(ctx, &iam.GetPolicyInput{PolicyArn: &text})
 		return text, err
-	case parsed.AccountID != e.env.Account:
+	case parsed.Account != e.env.Account:
 		return "", fmt.Errorf("%s is in another account", text)
 	case kind == "role":
 		answer, err := client.GetRole(ctx, &iam.GetRoleInput{RoleName: &name})

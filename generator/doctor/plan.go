@@ -17,6 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/eksgen/eksgen/generator/account"
+	"github.com/eksgen/eksgen/schema/catalog"
 )
 
 func checkPlan(ctx context.Context, e *exam) error {
@@ -40,7 +41,7 @@ func checkPlan(ctx context.Context, e *exam) error {
 	slices.Sort(eligible)
 	for _, pool := range e.env.Pools {
 		for i, name := range pool.Spec.InstanceTypes {
-			if !slices.ContainsFunc(eligible, func(offered string) bool { return covers(name, offered) }) {
+			if !slices.ContainsFunc(eligible, func(offered string) bool { return catalog.Covers(name, offered) }) {
 				e.Error("free-plan", pool.Path.To("instance_types").Item(i),
 					fmt.Sprintf("Account %s is on the Free plan, where EC2 refuses to launch %s. A node group waits half an hour, and then fails with AsgInstanceLaunchFailures.", e.env.Account, name),
 					"Upgrade the account to the paid plan, or use one of: "+strings.Join(eligible, ", ")+".")
@@ -48,11 +49,6 @@ func checkPlan(ctx context.Context, e *exam) error {
 		}
 	}
 	return nil
-}
-
-// covers reports whether an entry of instance_types, which may be a family, allows a type.
-func covers(entry, instanceType string) bool {
-	return entry == instanceType || strings.HasPrefix(instanceType, entry+".")
 }
 
 func describeTypes(ctx context.Context, client *ec2.Client, filters []types.Filter) ([]types.InstanceTypeInfo, error) {

@@ -83,7 +83,7 @@ func (e *exam) demands(ctx context.Context) []*demand {
 	for _, pool := range e.env.Pools {
 		at := pool.Path.To("instance_types")
 		// A pool that may buy both falls back to on-demand.
-		spot := !slices.Contains(pool.Spec.Capacity, "on-demand")
+		spot := !pool.OnDemand()
 		// The smallest type decides, since only what is certain to fail is an error.
 		var smallest int
 		var quotas []quota
@@ -115,11 +115,7 @@ func (e *exam) demands(ctx context.Context) []*demand {
 // add counts a pool. One whose types span quotas is not certain to draw on any one of them.
 func (d *demand) add(pool *model.Pool, nodeVCPUs int, certain bool) {
 	d.pools = append(d.pools, pool.Name)
-	most := pool.Min
-	if pool.Autoscaled {
-		most = pool.Max
-	}
-	d.most += most * nodeVCPUs
+	d.most += pool.MostNodes() * nodeVCPUs
 	if certain && !pool.Karpenter && pool.Min > 0 {
 		d.least += pool.Min * nodeVCPUs
 		// EKS grows a group by up to two nodes for each of its zones.
@@ -130,7 +126,7 @@ func (d *demand) add(pool *model.Pool, nodeVCPUs int, certain bool) {
 // vcpusOf gives the size of a type, or of a family's smallest member.
 func (e *exam) vcpusOf(ctx context.Context, instanceType *catalog.InstanceType) (size int, err error) {
 	for name, member := range catalog.InstanceTypes() {
-		if covers(instanceType.Name, name) {
+		if catalog.Covers(instanceType.Name, name) {
 			size = min(cmp.Or(size, member.VCPUs), member.VCPUs)
 		}
 	}

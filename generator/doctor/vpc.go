@@ -117,25 +117,24 @@ func (e *exam) checkFreeAddresses(s namedSubnet) {
 }
 
 func (e *exam) checkSubnetTags(s namedSubnet) {
-	const clusterTag = "kubernetes.io/cluster/"
-	if e.env.Component("aws-load-balancer-controller") == nil {
+	if e.env.Component(model.LoadBalancerController) == nil {
 		return
 	}
-	role := "kubernetes.io/role/internal-elb"
+	role := model.PrivateSubnetTag
 	if s.zone == nil {
-		role = "kubernetes.io/role/elb"
+		role = model.PublicSubnetTag
 	}
 	keyed := func(match func(key string) bool) bool {
 		return slices.ContainsFunc(s.Tags, func(tag types.Tag) bool { return match(aws.ToString(tag.Key)) })
 	}
-	own := clusterTag + e.env.Cluster.Name
+	own := e.env.Cluster.Tag()
 	tag := func(key, value string) string {
 		return fmt.Sprintf("Tag it where it is managed, or: aws ec2 create-tags --region %s --resources %s --tags Key=%s,Value=%s", e.env.Region.Name, s.id, key, value)
 	}
 	if !hasTag(s.Tags, role, "1") && !hasTag(s.Tags, role, "") {
 		e.Warn("subnet-tags", s.at, fmt.Sprintf("%s lacks the tag %s, by which the load balancer controller picks subnets.", s.id, role), tag(role, "1"))
 	}
-	if keyed(func(key string) bool { return strings.HasPrefix(key, clusterTag) }) && !keyed(func(key string) bool { return key == own }) {
+	if keyed(func(key string) bool { return strings.HasPrefix(key, model.ClusterTagPrefix) }) && !keyed(func(key string) bool { return key == own }) {
 		e.Warn("subnet-tags", s.at, fmt.Sprintf("%s is tagged for other clusters only, so the load balancer controller skips it.", s.id), tag(own, "shared"))
 	}
 }
@@ -197,14 +196,7 @@ func (e *exam) checkEndpoints(ctx context.Context, s namedSubnet, table types.Ro
 	if err != nil {
 		return err
 	}
-	missing := []string{"ec2", "ecr.api", "ecr.dkr", "s3"}
-	if e.env.Uses(schema.IRSA) {
-		missing = append(missing, "sts")
-	}
-	if e.env.Uses(schema.PodIdentity) {
-		missing = append(missing, "eks-auth")
-	}
-	missing = slices.DeleteFunc(missing, func(service string) bool {
+	missing := slices.DeleteFunc(append(e.env.EssentialServices(), "s3"), func(service string) bool {
 		return slices.ContainsFunc(endpoints, func(endpoint types.VpcEndpoint) bool {
 			return strings.HasSuffix(aws.ToString(endpoint.ServiceName), e.env.Region.Name+"."+service)
 		})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/eksgen/eksgen/generator/account"
 	"github.com/eksgen/eksgen/schema"
+	"github.com/eksgen/eksgen/schema/catalog"
 	"github.com/eksgen/eksgen/schema/model"
 	"github.com/eksgen/eksgen/schema/value"
 )
@@ -75,7 +76,7 @@ func checkOfferings(ctx context.Context, e *exam) error {
 				continue // the check of zones or of the existing VPC reports it
 			}
 			missing := slices.DeleteFunc(slices.Clone(pool.Spec.InstanceTypes), func(entry string) bool {
-				return slices.ContainsFunc(offerings[found.name], func(offered string) bool { return covers(entry, offered) })
+				return slices.ContainsFunc(offerings[found.name], func(offered string) bool { return catalog.Covers(entry, offered) })
 			})
 			if len(missing) > 0 {
 				partial = append(partial, strings.Join(missing, ", ")+" in "+z.Name)
