@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
 	"github.com/eksgen/eksgen/generator/account"
+	"github.com/eksgen/eksgen/generator/offers"
 	"github.com/eksgen/eksgen/schema"
 	"github.com/eksgen/eksgen/schema/catalog"
 )
@@ -55,24 +56,16 @@ func checkKubernetes(ctx context.Context, e *exam) error {
 }
 
 func checkAddonVersions(ctx context.Context, e *exam) error {
-	client, kubernetes := eks.NewFromConfig(e.cfg), e.env.Kubernetes.String()
+	client, kubernetes := eks.NewFromConfig(e.cfg), e.env.Kubernetes
 	for _, addon := range e.env.Addons {
 		at := addon.Path.To("version")
-		infos, err := account.Pages(
-			func(token *string) (*eks.DescribeAddonVersionsOutput, error) {
-				return client.DescribeAddonVersions(ctx, &eks.DescribeAddonVersionsInput{AddonName: &addon.Name, KubernetesVersion: &kubernetes, NextToken: token})
-			},
-			func(page *eks.DescribeAddonVersionsOutput) ([]types.AddonInfo, *string) {
-				return page.Addons, page.NextToken
-			})
+		builds, err := offers.Builds(ctx, client, addon.Name, kubernetes)
 		if e.skip(at, err) {
 			continue
 		}
 		var offered []string
-		for _, info := range infos {
-			for _, build := range info.AddonVersions {
-				offered = append(offered, aws.ToString(build.AddonVersion))
-			}
+		for _, build := range builds {
+			offered = append(offered, build.Version)
 		}
 		fix := "Check its name: EKS has no build of it for this version."
 		if len(offered) > 0 {
