@@ -167,8 +167,12 @@ func imageVersion(pool *model.Pool) string {
 func prefixMaxPods(pool *model.Pool) int {
 	pods := catalog.SmallNodePods
 	for _, t := range pool.Types {
-		if t.Known {
+		switch {
+		case !t.Known:
+		case t.TakesPrefixes():
 			pods = min(pods, t.PrefixPods())
+		default:
+			pods = min(pods, t.MaxPods)
 		}
 	}
 	return pods

@@ -30,6 +30,7 @@ func TestKarpenterPoolBecomesItsObjects(t *testing.T) {
 		{"instance_types: [m6i], zones: [euw1-az2]", existingVPC, "EC2NodeClass", "subnetSelectorTerms", `[{"id":"subnet-2"}]`},
 		{"instance_types: [m6i], security_groups: [sg-1]", "", "EC2NodeClass", "securityGroupSelectorTerms", `[{"id":"cluster_security_group_id"},{"id":"sg-1"}]`},
 		{"instance_types: [m6i]", prefixes, "EC2NodeClass", "kubelet", `{"maxPods":110}`},
+		{"instance_types: [m6i.large, m4.large]", prefixes, "EC2NodeClass", "kubelet", `{"maxPods":20}`},
 		{"instance_types: [t3.micro]", prefixes, "EC2NodeClass", "kubelet", `{"maxPods":34}`},
 		{"instance_types: [m6i], os: bottlerocket, kubelet: { max-pods: 50 }", prefixes, "EC2NodeClass", "kubelet", `{"maxPods":50}`},
 		{"instance_types: [m6i], os: bottlerocket, kubelet: { maxPods: 50, podPidsLimit: 9 }", "", "EC2NodeClass", "userData", `"[settings]\n[settings.kubernetes]\npod-pids-limit = 9\n"`},
