@@ -56,15 +56,12 @@ func expandArgoCD(e *model.Environment, c *model.Component) {
 	awaitObject(c, "deployment", name+"-repo-server", "")
 	awaitObject(c, "deployment", name+"-server", "")
 
-	if settings.Host != "" {
-		const httpPort = 80
-		host := route{Host: e.ExpandText(settings.Host, at.To("host")), At: at.To("host"), Service: name + "-server", Port: httpPort}
-		if exposed, ok := expose(e, c, host); ok {
-			c.Chart.Notes = append(c.Chart.Notes,
-				"server.insecure: TLS ends at the ingress, which the server would otherwise redirect for ever.",
-			)
-			setValues(c, dict{"global": dict{"domain": text(exposed.Host)}, "configs": dict{"params": dict{"server.insecure": yes}}})
-		}
+	const httpPort = 80
+	if exposed, ok := exposeHost(e, c, route{Host: settings.Host, At: at.To("host"), Service: name + "-server", Port: httpPort}); ok {
+		c.Chart.Notes = append(c.Chart.Notes,
+			"server.insecure: TLS ends at the ingress, which the server would otherwise redirect for ever.",
+		)
+		setValues(c, dict{"global": dict{"domain": text(exposed.Host)}, "configs": dict{"params": dict{"server.insecure": yes}}})
 	}
 	c.Manifests = append(c.Manifests, clusterSecret(e, c))
 	if settings.Repository != "" {

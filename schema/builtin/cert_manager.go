@@ -82,7 +82,7 @@ func letsEncryptIssuer(e *model.Environment, service string) dict {
 		solver["selector"] = dict{"dnsZones": texts(domain)}
 	}
 	acme := dict{"server": text(server), "privateKeySecretRef": dict{"name": text(clusterIssuer + "-" + service)}, "solvers": list{solver}}
-	if email := e.Spec.DNS.ACMEEmail; email != "" {
+	if email := e.ACMEEmail; email != "" {
 		acme["email"] = text(email)
 	}
 	return object("cert-manager.io/v1", "ClusterIssuer", "", clusterIssuer, dict{"spec": dict{"acme": acme}})

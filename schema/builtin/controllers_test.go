@@ -101,6 +101,7 @@ func TestControllersCheckTheirSettings(t *testing.T) {
 		{"no way to Route 53", "network: { nat: none }\ncomponents: { external-dns: { version: 1.21.1 } }", "unreachable-service"},
 		{"a host without an issuer", argo("host: argocd"), "no-certificate"},
 		{"a host without a domain", "dns: { domain: null }\n" + argo("host: argocd"), "missing-key"},
+		{"a host that is no name", argo("host: 'https://argocd'"), "invalid-name"},
 		{"a host without an ingress", "components: { argo-cd: { version: 10.1.1, settings: { host: argocd } } }", "missing-component"},
 		{"a path without a repository", argo("path: apps"), "ignored-key"},
 		{"a password in the address", argo("repository: 'https://me:pw@git.example.com/x.git'"), "invalid-value"},
@@ -237,4 +238,9 @@ components: { nvidia-device-plugin: { version: 0.20.0 } }`).Component("nvidia-de
 	wantAt(t, c.Chart.Values, map[string]string{
 		"affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms": `[{"matchExpressions":[{"key":"eksgen/pool","operator":"In","values":["al"]}]}]`,
 	})
+}
+
+func TestIssuerContactTakesReferences(t *testing.T) {
+	env := soundClusterWith(t, "dns: { acme_email: '${eksgen:env}@${eksgen:dns.domain}' }\ncomponents: { cert-manager: { version: v1.21.1 } }")
+	wantAt(t, objectOf(t, env.Component("cert-manager"), "ClusterIssuer"), map[string]string{"spec.acme.email": `"dev@shop.example.com"`})
 }

@@ -38,7 +38,8 @@ func (a *Access) IsAdmin() bool { return a.Role == ClusterAdmin && len(a.Namespa
 func (e *Environment) resolveAccess() {
 	for _, name := range value.Keys(e.Spec.Access) {
 		spec, at := e.Spec.Access[name], schema.Path{"access", name, "principal"}
-		e.Access = append(e.Access, &Access{Name: name, Path: at, Principal: e.ExpandText(spec.Principal, at), Role: spec.Role, Namespaces: spec.Namespaces, Groups: spec.Groups})
+		groups := e.expandTexts(spec.Groups, schema.Path{"access", name, "groups"})
+		e.Access = append(e.Access, &Access{Name: name, Path: at, Principal: e.ExpandText(spec.Principal, at), Role: spec.Role, Namespaces: spec.Namespaces, Groups: groups})
 	}
 	if e.AssumeRole != "" {
 		e.admit("assume_role", e.AssumeRole, ClusterAdmin, schema.Path{"assume_role"})

@@ -172,7 +172,8 @@ func (e *Environment) expandComponents() {
 		for i, object := range spec.Manifests {
 			c.Manifests = append(c.Manifests, e.ExpandMap(object, c.Path.To("manifests").Item(i)))
 		}
-		for _, gate := range spec.Ready {
+		for i, gate := range spec.Ready {
+			gate.Name = e.ExpandText(gate.Name, c.Path.To("ready").Item(i))
 			c.Await(Gate{Gate: gate})
 		}
 	}

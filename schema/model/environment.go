@@ -71,6 +71,7 @@ type Environment struct {
 	Region     catalog.Region
 	Kubernetes catalog.Minor
 	AssumeRole string
+	ACMEEmail  string
 	Tags       map[string]string
 	IAM        schema.IAM
 	Providers  schema.Providers
@@ -142,6 +143,7 @@ func (e *Environment) resolveSettings() {
 	if spec.DNS.Domain != "" {
 		e.references["dns.domain"] = value.Text(e.ExpandText(spec.DNS.Domain, schema.Path{"dns", "domain"}))
 	}
+	e.ACMEEmail = e.ExpandText(spec.DNS.ACMEEmail, schema.Path{"dns", "acme_email"})
 	e.AssumeRole = e.ExpandText(spec.AssumeRole, schema.Path{"assume_role"})
 	e.IAM = schema.IAM{Path: spec.IAM.Path, PermissionsBoundary: e.ExpandText(spec.IAM.PermissionsBoundary, schema.Path{"iam", "permissions_boundary"})}
 	e.Tags = map[string]string{ProjectTag: e.Project.Project, EnvironmentTag: e.Name}

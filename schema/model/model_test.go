@@ -178,3 +178,10 @@ func TestNoSecurityGroupIsNamedLikeAnID(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsAndGatesTakeReferences(t *testing.T) {
+	env := mustResolve(t, `access: { team: { principal: "arn:aws:iam::123456789012:role/team", groups: ["${eksgen:env}-readers"] } }
+components: { api: { ready: ["deployment/api-${eksgen:env}"] } }`)
+	equal(t, "groups", env.Access[0].Groups, []string{"dev-readers"})
+	equal(t, "gate", env.Components[0].Gates[0].Name, "api-dev")
+}

@@ -165,9 +165,9 @@ func checkDNS(e *model.Environment) {
 	if domain := e.Domain(); domain != "" && !isHostName(domain) {
 		invalid(e.Source, at.To("domain"), domain, "Kubernetes would refuse the host names under it", "Use a lowercase name such as dev.example.com, with no scheme, wildcard or final dot.")
 	}
-	if dns.ACMEEmail != "" {
-		if parsed, err := mail.ParseAddress(dns.ACMEEmail); (err != nil || parsed.Address != dns.ACMEEmail) && !strings.Contains(dns.ACMEEmail, "${eksgen:") {
-			invalid(e.Source, at.To("acme_email"), dns.ACMEEmail, "Let's Encrypt would refuse to register the account", "Use one plain address.")
+	if e.ACMEEmail != "" {
+		if parsed, err := mail.ParseAddress(e.ACMEEmail); err != nil || parsed.Address != e.ACMEEmail {
+			invalid(e.Source, at.To("acme_email"), e.ACMEEmail, "Let's Encrypt would refuse to register the account", "Use one plain address.")
 		}
 	}
 }
