@@ -34,9 +34,12 @@ const (
 	HostNetworkPods    = 2
 	AddressesPerPrefix = 16
 	// A managed node group caps a node's pods, by its size.
-	SmallNodePods, LargeNodePods, LargeNodeVCPUs = 110, 250, 30
+	SmallNodePods  = 110
+	LargeNodePods  = 250
+	LargeNodeVCPUs = 30
 	// The kubelet keeps memory for itself, by the number of slots.
-	ReservedMiB, ReservedMiBPerPod = 255, 11
+	ReservedMiB       = 255
+	ReservedMiBPerPod = 11
 )
 
 // TakesPrefixes reports whether the CNI can give the type address prefixes, which needs Nitro.
