@@ -153,9 +153,13 @@ func (e *Environment) checkRequirements(c *Component) {
 	}
 	for _, name := range c.Builtin.Requires {
 		if e.Builtin(name) == nil {
-			e.Source.Reject("missing-component", c.Path, fmt.Sprintf("%s cannot be installed without the built-in %s.", c.Name, name), "Run eksgen add "+name+".")
+			e.Source.Error("missing-component", c.Path, fmt.Sprintf("%s cannot be installed without the built-in %s.", c.Name, name), "Run eksgen add "+name+".")
 		}
 	}
+}
+
+func (e *Environment) hasAll(builtins []string) bool {
+	return !slices.ContainsFunc(builtins, func(name string) bool { return e.Builtin(name) == nil })
 }
 
 func (e *Environment) expandComponents() {
@@ -165,7 +169,7 @@ func (e *Environment) expandComponents() {
 		chartless := c.Chart == nil && (len(spec.Manifests) == 0 || c.Identity.Mode != schema.NoIdentity)
 		// An unasked-for account would clash with the one that most charts make under the release's name.
 		c.MakesServiceAccount = c.Builtin == nil && (chartless || c.Identity.UsesRole() || spec.ServiceAccount != "")
-		if c.Builtin != nil && e.Source.Readable(c.Path) {
+		if c.Builtin != nil && e.Source.Readable(c.Path) && e.hasAll(c.Builtin.Requires) {
 			c.Builtin.Expand(e, c)
 		}
 		e.grantPermissions(&c.Workload)

@@ -169,3 +169,16 @@ func TestEveryRuleIsTested(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingRequirementHidesNoOtherFault(t *testing.T) {
+	base, err := os.ReadFile("testdata/base.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, found := generator.Validate(append(base, "    components: { vault: { version: 0.34.1, identity: none } }\n"...), today)
+	for _, code := range []string{"missing-component", "identity-unsupported"} {
+		if !slices.ContainsFunc(found, func(d schema.Diagnostic) bool { return d.Code == code }) {
+			t.Errorf("no %s in %+v", code, found)
+		}
+	}
+}
