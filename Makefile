@@ -2,8 +2,8 @@
 export EKSGEN_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/eksgen/tools
 PROGRAMS := $(EKSGEN_TOOLS)/programs/bin
 
-# Scenarios mostly wait for the AWS provider's fixed delays, so more of them run than there are cores.
-PARALLEL ?= 12
+# Scenarios spend minutes in the AWS provider's fixed delays, so they all start at once.
+PARALLEL ?= 48
 RUN ?= .
 
 .PHONY: catalog dist bench test lint e2e tools

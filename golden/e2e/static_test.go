@@ -31,7 +31,14 @@ func TestStaticChecksOfGoldenProjects(t *testing.T) {
 					project.For(t).In(root).Must("tflint", "--no-color")
 				}
 			})
-			t.Run("shellcheck", func(t *testing.T) { project.For(t).Must("bash", "-c", "shellcheck scripts/*.sh") })
+			t.Run("shellcheck", func(t *testing.T) {
+				// lib.sh is the same everywhere, and shellcheck takes seconds over it for each script that it follows there.
+				scripts := "scripts/{bootstrap,deploy-*,destroy-*}.sh"
+				if name == "workloads" {
+					scripts = "scripts/*.sh"
+				}
+				project.For(t).Must("bash", "-c", "shellcheck "+scripts)
+			})
 			if workflows, _ := filepath.Glob(project.Path(".github/workflows/*")); len(workflows) > 0 {
 				t.Run("actionlint", func(t *testing.T) {
 					// actionlint finds local actions and workflows from the root of a repository.

@@ -29,6 +29,9 @@ func (s *Shell) Roots() (roots []string) {
 	return roots
 }
 
+// validating bounds the memory that validations take. They run at a low priority, to fill the time that scenarios spend waiting.
+var validating = make(chan struct{}, 2)
+
 // Validate fails the test unless the project is formatted, and each root is valid against the real
 // providers with no warning. It leaves no file behind.
 func (s *Shell) Validate(engine string) {
@@ -36,11 +39,13 @@ func (s *Shell) Validate(engine string) {
 	if result := s.Run(engine, "fmt", "-check", "-diff", "-recursive", "-no-color", "terraform"); result.Code != 0 {
 		s.t.Errorf("%s fmt would change:\n%s", engine, result.Output)
 	}
+	validating <- struct{}{}
+	defer func() { <-validating }()
 	scratch := NewShell(s.t)
 	check(s.t, os.CopyFS(scratch.Path("terraform"), os.DirFS(s.Path("terraform"))))
 	for _, root := range scratch.Roots() {
 		scratch.In(root).Must(engine, "init", "-backend=false", "-input=false", "-no-color")
-		result := scratch.In(root).Run(engine, "validate", "-json")
+		result := scratch.In(root).Run("nice", "-n", "15", engine, "validate", "-json")
 		var report struct {
 			Valid    bool
 			Warnings int `json:"warning_count"`

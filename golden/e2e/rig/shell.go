@@ -71,6 +71,8 @@ func newShell(t testing.TB) (*Shell, error) {
 		"CHECKPOINT_DISABLE=1",
 		// Providers start several times per command, and most of each start is collecting garbage.
 		"GOGC=400",
+		// The tests already fill every core, so more threads only spin.
+		"GOMAXPROCS=1",
 		"TF_DISABLE_PLUGIN_TLS=1",
 	}
 	mirror := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", filepath.Join(toolsDir(), "mirror"))
