@@ -41,6 +41,9 @@ const (
 //go:embed moto_server.py
 var motoServer string
 
+//go:embed aws_server.py
+var awsServer string
+
 // Rig is one test's AWS.
 type Rig struct {
 	// EKS holds the stand-in's controls. It starts with the catalog's versions on offer.
@@ -48,8 +51,9 @@ type Rig struct {
 	// URL is the endpoint of every AWS service.
 	URL string
 
-	t    testing.TB
-	moto http.Handler
+	t      testing.TB
+	moto   http.Handler
+	cliDir string // holds the aws that forks from a warm process
 
 	mu         sync.Mutex
 	sessions   map[string]session // by access key
@@ -62,6 +66,11 @@ type Rig struct {
 func New(t testing.TB) *Rig {
 	t.Helper()
 	r := &Rig{t: t, sessions: map[string]session{}, clusters: map[string]*Kubernetes{}}
+
+	cli := NewShell(t)
+	cli.Write("server.py", awsServer)
+	cli.Start(Tool(t, "python"), "server.py").Await("listening")
+	r.cliDir = cli.Dir
 
 	address := fmt.Sprintf("127.0.0.1:%d", FreePort(t))
 	moto := NewShell(t).With("MOTO_IAM_LOAD_MANAGED_POLICIES=true", "MOTO_EC2_LOAD_DEFAULT_AMIS=false")

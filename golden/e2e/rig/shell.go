@@ -120,6 +120,9 @@ func (s *Shell) As(roleARN string) *Shell {
 // Environ returns the environment that commands get.
 func (s *Shell) Environ() []string {
 	path := []string{s.stubs}
+	if s.rig != nil {
+		path = append(path, s.rig.cliDir)
+	}
 	if !s.noEksgen {
 		path = append(path, eksgenDir())
 	}

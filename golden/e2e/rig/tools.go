@@ -22,7 +22,7 @@ func toolsDir() string {
 }
 
 func toolPath() []string {
-	return []string{filepath.Join(toolsDir(), "launchers"), filepath.Join(toolsDir(), "programs", "bin"), filepath.Join(toolsDir(), "python", "bin")}
+	return []string{filepath.Join(toolsDir(), "programs", "bin"), filepath.Join(toolsDir(), "python", "bin")}
 }
 
 // Tool returns the path of an installed program.
