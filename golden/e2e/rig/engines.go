@@ -29,7 +29,7 @@ func (s *Shell) Roots() (roots []string) {
 	return roots
 }
 
-// validating bounds the memory that validations take. They run at a low priority, to fill the time that scenarios spend waiting.
+// validating bounds the memory that validations take.
 var validating = make(chan struct{}, 2)
 
 // Validate fails the test unless the project is formatted, and each root is valid against the real
@@ -45,7 +45,7 @@ func (s *Shell) Validate(engine string) {
 	check(s.t, os.CopyFS(scratch.Path("terraform"), os.DirFS(s.Path("terraform"))))
 	for _, root := range scratch.Roots() {
 		scratch.In(root).Must(engine, "init", "-backend=false", "-input=false", "-no-color")
-		result := scratch.In(root).Run("nice", "-n", "15", engine, "validate", "-json")
+		result := scratch.In(root).Run(engine, "validate", "-json")
 		var report struct {
 			Valid    bool
 			Warnings int `json:"warning_count"`
