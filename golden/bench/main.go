@@ -19,7 +19,7 @@ var (
 	tofu      = flag.String("tofu", "", "OpenTofu's binary, to time its fmt on the same tree")
 	terramate = flag.String("terramate", "", "Terramate's binary, to time it emitting the same HCL")
 	sizes     = flag.String("sizes", "3,30,300", "the numbers of environments")
-	runs      = flag.Int("runs", 5, "runs of each command; the median counts")
+	runs      = flag.Int("runs", 3, "runs of each command; the median counts")
 )
 
 // platform is a golden spec whose environments are replaced by many alike.
